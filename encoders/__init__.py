@@ -1,0 +1,1 @@
+"""Puzzles and claims as Boolean transition systems."""

@@ -1,0 +1,1 @@
+"""The gadget library, gluing and the reductions."""

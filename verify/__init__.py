@@ -1,0 +1,1 @@
+"""Engines, claims and certificates."""

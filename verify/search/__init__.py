@@ -1,0 +1,1 @@
+"""Exhaustive search on the rules. It shares no code with the encoders."""
