@@ -1,0 +1,79 @@
+"""Boolean conditions on a state, which is a sequence of small integers."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+State = tuple[int, ...]
+
+
+class Is(NamedTuple):
+    """The state's `variable` has one of `values`."""
+
+    variable: int
+    values: Container[int]
+
+
+class OneOf(NamedTuple):
+    """The whole state is one of `states`."""
+
+    states: frozenset[State]
+
+
+class Not(NamedTuple):
+    part: "Condition"
+
+
+class Join(NamedTuple):
+    """All parts hold or, if `every` is false, at least one does."""
+
+    every: bool
+    parts: tuple["Condition", ...]
+
+
+Condition = Is | OneOf | Not | Join
+TRUE = Join(True, ())
+FALSE = Join(False, ())
+
+
+def equals(variable: int, *values: int) -> Is:
+    return Is(variable, frozenset(values))
+
+
+def exactly(*states: State) -> OneOf:
+    return OneOf(frozenset(states))
+
+
+def all_of(parts: Iterable[Condition]) -> Condition:
+    return _join(True, parts)
+
+
+def any_of(parts: Iterable[Condition]) -> Condition:
+    return _join(False, parts)
+
+
+def _join(every: bool, parts: Iterable[Condition]) -> Condition:
+    kept = tuple(part for part in parts if part != Join(every, ()))
+    return kept[0] if len(kept) == 1 else Join(every, kept)
+
+
+def holds(condition: Condition, state: Sequence[int]) -> bool:
+    if isinstance(condition, Is):
+        return state[condition.variable] in condition.values
+    if isinstance(condition, Not):
+        return not holds(condition.part, state)
+    if isinstance(condition, OneOf):
+        return tuple(state) in condition.states
+    for part in condition.parts:
+        if holds(part, state) != condition.every:
+            return not condition.every
+    return condition.every
+
+
+def leaves(condition: Condition) -> Iterator[Is | OneOf]:
+    if isinstance(condition, Not):
+        yield from leaves(condition.part)
+    elif isinstance(condition, Join):
+        for part in condition.parts:
+            yield from leaves(part)
+    else:
+        yield condition

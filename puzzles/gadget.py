@@ -1,0 +1,131 @@
+"""A gadget: a puzzle with ports, named states, assumptions and claims."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from puzzles.conditions import TRUE, Condition, Not, State, all_of
+from puzzles.game import Game, Restriction
+from puzzles.machine import Machine
+from puzzles.rules import Puzzle
+
+
+class Crossing(NamedTuple):
+    """One way through a port, which ends at `vertex` (in constraint logic, is that edge).
+
+    A move in `enter` brings a bubble in, and one in `leave` takes it out. In constraint logic one
+    move does both: it enters where `inward` holds afterwards.
+    """
+
+    name: str
+    vertex: str
+    enter: frozenset[str]
+    leave: frozenset[str]
+    inward: Condition | None = None
+
+
+class Port(NamedTuple):
+    """`vertices` are in cyclic order. A door has no stubs: its vertices are themselves outside."""
+
+    name: str
+    vertices: tuple[str, ...]
+    crossings: tuple[Crossing, ...]
+    is_door: bool = False
+    neighbour: tuple[tuple[str, ...], ...] = ()
+
+
+class Event(NamedTuple):
+    """What the ports show when one of `moves` is made in a state where `when` holds."""
+
+    name: str
+    moves: frozenset[str]
+    when: Condition = TRUE
+
+
+class Assumption(NamedTuple):
+    name: str
+    restriction: Restriction | None = None
+    always: Condition = TRUE
+
+
+class Unplayable(NamedTuple):
+    """A named state whose definition breaks the rules after the moves `played` from `start`."""
+
+    name: str
+    reason: str
+    start: str | None = None
+    played: tuple[str, ...] = ()
+
+
+class Change(NamedTuple):
+    """A transition between named states that a specification allows where `when` holds."""
+
+    source: str
+    target: str
+    when: Condition = TRUE
+
+
+@dataclass(frozen=True)
+class Reference:
+    """What a claim compares the gadget with. If `after` is given, it starts that much later."""
+
+    game: Game
+    events: tuple[Event, ...]
+    after: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One of a file's [[claims]]. Its `kind` says which of the other fields it uses."""
+
+    name: str
+    kind: str
+    game: Game
+    assumptions: tuple[Assumption, ...] = ()
+    condition: Condition = TRUE
+    move: str = ""
+    exits: frozenset[str] = frozenset()
+    changes: tuple[Change, ...] = ()
+    machine: Machine | None = None
+    reference: Reference | None = None
+
+
+@dataclass
+class Gadget:
+    """`states` maps a name to its positions: one, and those that the neighbours turn it into.
+
+    `document` is the file as data, with nothing left in it that refers to another file.
+    """
+
+    puzzle: Puzzle
+    source: str = ""
+    document: Mapping[str, Any] = field(default_factory=dict)
+    ports: tuple[Port, ...] = ()
+    states: dict[str, dict[str, State]] = field(default_factory=dict)
+    unplayable: list[Unplayable] = field(default_factory=list)
+    starts: tuple[str, ...] = ()
+    assumptions: tuple[Assumption, ...] = ()
+    claims: tuple[Claim, ...] = ()
+
+    def game(self, starts: Collection[str] | None = None, without: Collection[str] = ()) -> Game:
+        """Play from these named states, under all assumptions but those named in `without`."""
+        positions: dict[State, str] = {}
+        for name in self.starts if starts is None else starts:
+            for label, state in self.states[name].items():
+                positions.setdefault(state, label)
+        kept = [each for each in self.assumptions if each.name not in without]
+        restrictions = tuple(each.restriction for each in kept if each.restriction)
+        game = Game(self.puzzle, {label: state for state, label in positions.items()}, restrictions)
+        return game.keeping(all_of(each.always for each in kept))
+
+    @property
+    def crossings(self) -> list[Crossing]:
+        return [crossing for port in self.ports for crossing in port.crossings]
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        events = []
+        for name, _, enter, leave, inward in self.crossings:
+            events.append(Event(f"enter {name}", enter, TRUE if inward is None else Not(inward)))
+            events.append(Event(f"leave {name}", leave, TRUE if inward is None else inward))
+        return tuple(events)

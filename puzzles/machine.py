@@ -1,0 +1,80 @@
+"""A state machine over port events, played like a puzzle so that engines can explore it."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from puzzles.conditions import State, equals
+from puzzles.errors import unknown
+from puzzles.rules import Atoms, Changes, Puzzle
+
+# The last event of any play that reaches the goal.
+WIN = "win"
+
+
+class Transition(NamedTuple):
+    source: str
+    target: str
+    events: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.source} -> {self.target}: {', '.join(self.events)}"
+
+
+class Step(NamedTuple):
+    source: int
+    target: int
+    event: str
+
+
+class Machine(Puzzle):
+    """The one variable is the machine's state. A move is one event of one transition."""
+
+    kind = "machine"
+
+    def __init__(self, first: str, transitions: Iterable[Transition]) -> None:
+        self.first, self.transitions = first, tuple(dict.fromkeys(transitions))
+        ends = (name for transition in self.transitions for name in transition[:2])
+        self.names = list(dict.fromkeys([first, *ends]))
+        self.steps: dict[str, Step] = {}
+        winners = []
+        for transition in self.transitions:
+            here = self.names.index(transition.source)
+            for number, event in enumerate(transition.events, 1):
+                if event == WIN:
+                    winners.append(here)
+                    break
+                if number == len(transition.events):
+                    there = self.names.index(transition.target)
+                else:
+                    there = len(self.names)
+                    self.names.append(f"{transition.source}.{there}")
+                self.steps[f"{event} ({self.names[here]} -> {self.names[there]})"] = Step(
+                    here, there, event
+                )
+                here = there
+        self.start = (0,)
+        self.goal = equals(0, *winners)
+
+    def values(self, variable: int) -> range:
+        return range(len(self.names))
+
+    def all_moves(self) -> Iterable[str]:
+        return self.steps
+
+    def effect(self, state: Sequence[int], move: str) -> Changes | None:
+        step = self.steps.get(move)
+        return ((0, step.target),) if step and step.source == state[0] else None
+
+    def undo(self, move: str) -> str:
+        raise NotImplementedError("a specification need not be reversible")
+
+    def fault(self, state: State) -> str | None:
+        return None
+
+    def atoms(self) -> Atoms:
+        return {"in(state)": lambda name: equals(0, self._state(name))}
+
+    def _state(self, name: str) -> int:
+        if name not in self.names:
+            raise unknown("state", name, self.names)
+        return self.names.index(name)

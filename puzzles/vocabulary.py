@@ -1,0 +1,71 @@
+"""What the words of a predicate mean for one puzzle."""
+
+from collections.abc import Mapping
+
+from puzzles.conditions import FALSE, TRUE, Condition, Join, Not
+from puzzles.errors import InputError, quoted, unknown
+from puzzles.predicates import KEYWORDS, MAX_NESTING, Atom, meaning, parse
+from puzzles.rules import Puzzle
+
+RESERVED = (*KEYWORDS, "true", "false", "won")
+# Definitions that use each other twice can double a predicate's size at every level.
+MAX_ATOMS = 100_000
+
+
+class Vocabulary:
+    """The puzzle's own atoms, plus named conditions and definitions, which may use each other."""
+
+    def __init__(self, puzzle: Puzzle, definitions: Mapping[str, str] | None = None) -> None:
+        self.puzzle = puzzle
+        self.definitions = dict(definitions or {})
+        self.named: dict[str, Condition] = {"true": TRUE, "false": FALSE}
+        self._atoms = puzzle.atoms()
+        self._expanding: list[str] = []
+
+    def condition(self, text: str) -> Condition:
+        condition = meaning(parse(text), self._atom)
+        _refuse_if_huge(condition)
+        return condition
+
+    def _atom(self, atom: Atom) -> Condition:
+        if not atom.arguments:
+            return self._word(atom.name)
+        forms = [form for form in self._atoms if form.startswith(f"{atom.name}(")]
+        if not forms:
+            raise unknown("atom", atom.name, (form.partition("(")[0] for form in self._atoms))
+        for form in forms:
+            if form.count(",") + 1 == len(atom.arguments):
+                return self._atoms[form](*atom.arguments)
+        raise InputError(f"{quoted(str(atom))} should have the form {forms[0]}")
+
+    def _word(self, name: str) -> Condition:
+        if name == "won":
+            if self.puzzle.goal is None:
+                raise InputError('"won" needs a goal, and this puzzle has none')
+            return self.puzzle.goal
+        if name not in self.named:
+            if name not in self.definitions:
+                raise unknown("name", name, ["won", *self.named, *self.definitions])
+            if name in self._expanding:
+                raise InputError(f"{quoted(name)} is defined in terms of itself")
+            self._expanding.append(name)
+            try:
+                self.named[name] = self.condition(self.definitions[name])
+            except RecursionError:
+                raise InputError("definitions nest too deeply; flatten them") from None
+            finally:
+                self._expanding.pop()
+        return self.named[name]
+
+
+def _refuse_if_huge(condition: Condition) -> None:
+    pending, size = [(condition, 0)], 0
+    while pending:
+        part, depth = pending.pop()
+        size += 1
+        if size > MAX_ATOMS or depth > 3 * MAX_NESTING:
+            raise InputError("with its definitions written out, this predicate is too large")
+        if isinstance(part, Not):
+            pending.append((part.part, depth + 1))
+        elif isinstance(part, Join):
+            pending.extend((inner, depth + 1) for inner in part.parts)
