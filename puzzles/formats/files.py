@@ -1,0 +1,167 @@
+"""Text in, however it was saved, and files out, whole or not at all."""
+
+import codecs
+import io
+import os
+import sys
+from collections.abc import Iterable, Iterator
+
+from puzzles.errors import InputError
+
+STANDARD_INPUT = "-"
+# Room for a 2,000x2,000 board with a space between its cells, twice over.
+MAX_CHARACTERS = 20_000_000
+_CHUNK = 1 << 16
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_CONTROLS = dict.fromkeys(code for code in range(32) if chr(code) not in "\t\n\r\f\x1a")
+
+FilePath = str | os.PathLike[str]
+
+
+def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
+    """Bytes that are not UTF-8 come from Windows-1252, nearly always in a title or a comment."""
+    assert isinstance(error, UnicodeDecodeError)
+    return bytes(error.object[error.start : error.end]).decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("gadgetcheck.windows", _as_windows_text)
+
+
+def _decoder(head: bytes) -> io.IncrementalNewlineDecoder:
+    encoding = next((name for mark, name in _MARKS if head.startswith(mark)), None)
+    if encoding is None and len(head) >= 4 and head[:4].count(0) == 2:
+        encoding = "utf-16-be" if head[0] == 0 else "utf-16-le"
+    errors = "strict" if encoding else "gadgetcheck.windows"
+    return io.IncrementalNewlineDecoder(
+        codecs.getincrementaldecoder(encoding or "utf-8")(errors), translate=True
+    )
+
+
+def _chunks(stream: io.BufferedIOBase) -> Iterator[str]:
+    """The text as it arrives, so that a pipe gets each answer before it sends the next puzzle."""
+    chunk = stream.read(4)
+    decoder = _decoder(chunk)
+    chunk += stream.read1(_CHUNK)
+    while True:
+        try:
+            text = decoder.decode(chunk, final=not chunk)
+        except UnicodeError:
+            text = "\0"
+        if len(text.translate(_CONTROLS)) < len(text):
+            raise InputError("this is binary data, not text; save the puzzle as plain text or CSV")
+        # Files that were joined end to end have a byte-order mark at each seam.
+        yield text.replace("\ufeff", "").replace("\x1a", "")
+        if not chunk:
+            return
+        chunk = stream.read1(_CHUNK)
+
+
+def source_name(path: FilePath) -> str:
+    return "standard input" if path == STANDARD_INPUT else os.fspath(path)
+
+
+def _read_chunks(path: FilePath) -> Iterator[str]:
+    try:
+        if path == STANDARD_INPUT:
+            yield from _chunks(sys.stdin.buffer)  # type: ignore[arg-type]
+        else:
+            with open(path, "rb") as stream:
+                yield from _chunks(stream)
+    except InputError as error:
+        raise error.at(source_name(path)) from None
+    except FileNotFoundError:
+        raise InputError(f"no such file{_similar_file(path)}", source_name(path)) from None
+    except IsADirectoryError:
+        raise InputError("this is a folder; name a file in it", source_name(path)) from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot be read: {_reason(error)}", source_name(path)[:200]) from None
+
+
+def _reason(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()
+
+
+def _similar_file(path: FilePath) -> str:
+    from difflib import get_close_matches
+
+    folder, name = os.path.split(path)
+    try:
+        close = get_close_matches(name, os.listdir(folder or ".")[:5000], n=1, cutoff=0.8)
+    except OSError:
+        close = []
+    return f' (did you mean "{os.path.join(folder, close[0])}"?)' if close else "; check the path"
+
+
+def too_long(what: str) -> InputError:
+    return InputError(f"{what} has more than {MAX_CHARACTERS:,} characters, which is the limit")
+
+
+def read_text(path: FilePath) -> str:
+    parts, size = [], 0
+    for text in _read_chunks(path):
+        parts.append(text)
+        if (size := size + len(text)) > MAX_CHARACTERS:
+            raise too_long("the file").at(source_name(path))
+    return "".join(parts)
+
+
+def read_lines(path: FilePath) -> Iterator[str]:
+    """The lines without their ends, in constant memory."""
+    begun: list[str] = []
+    size = 0
+    for text in _read_chunks(path):
+        *whole, rest = text.split("\n")
+        if whole:
+            whole[0] = "".join([*begun, whole[0]])
+            begun, size = [], 0
+            yield from whole
+        begun.append(rest)
+        if (size := size + len(rest)) > MAX_CHARACTERS:
+            raise too_long("a line").at(source_name(path))
+    if size:
+        yield "".join(begun)
+
+
+def _same_file(one: FilePath, other: FilePath) -> bool:
+    try:
+        return os.path.samefile(one, other)
+    except (OSError, ValueError):
+        return False
+
+
+def write_file(path: FilePath, content: str | bytes, inputs: Iterable[FilePath] = ()) -> None:
+    """Write beside the file and then rename, so that a failure leaves what was there."""
+    name = os.fspath(path)
+    if any(_same_file(path, each) for each in inputs):
+        raise InputError("this is an input, and would be overwritten; choose another name", name)
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "wb") as stream:  # A pipe or a device must not be replaced.
+                stream.write(data)
+        else:
+            _replace(os.path.realpath(path), data)
+    except FileNotFoundError:
+        raise InputError("its folder does not exist; create that first", name) from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot be written: {_reason(error)}", name) from None
+
+
+def _replace(path: str, data: bytes) -> None:
+    draft = os.path.join(os.path.dirname(path), f".gadgetcheck-{os.urandom(6).hex()}")
+    try:
+        with open(draft, "xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if os.path.exists(path):
+            os.chmod(draft, os.stat(path).st_mode)
+        os.replace(draft, path)
+    finally:
+        if os.path.exists(draft):
+            os.remove(draft)
