@@ -40,16 +40,16 @@ class _Expansion:
         self.gadgets: dict[Path, Gadget] = {}
 
     def of(self, document: Table, within: tuple[Path, ...]) -> Table:
-        data = document.data
-        if "parts" in data:
+        if "parts" in document:
             from gadgets.gluing.composite import flatten
 
             data = flatten(document, lambda part: self.named_by(part, within))
+            document = Table(data, document.source, document.text)
         claims = document.tables("claims")
         if any(_names_a_file(claim.data.get(kind)) for claim in claims for kind in COMPARISONS):
-            added = data["claims"][len(claims) :]
-            data = {**data, "claims": [*(self.claim(claim) for claim in claims), *added]}
-        return document if data is document.data else Table(data, document.source, document.text)
+            data = {**document.data, "claims": [self.claim(claim) for claim in claims]}
+            document = Table(data, document.source, document.text)
+        return document
 
     def claim(self, claim: Table) -> Mapping[str, Any]:
         data = dict(claim.data)

@@ -1,0 +1,1 @@
+"""Gadgets made of other gadgets, joined at their ports."""

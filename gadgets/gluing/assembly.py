@@ -1,0 +1,203 @@
+"""What gluing is for any puzzle: parts, joins, and a position for each part that fits the rest."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+from puzzles.conditions import State
+from puzzles.errors import InputError, unknown
+from puzzles.gadget import Gadget, Port
+from puzzles.predicates import Predicate
+
+
+class Part(NamedTuple):
+    """A copy of a gadget, which may start in any of `positions`; earlier ones are preferred."""
+
+    name: str
+    gadget: Gadget
+    positions: tuple[State, ...]
+    mirrored: bool = False
+
+    @classmethod
+    def of(
+        cls, name: str, gadget: Gadget, state: str | None = None, mirrored: bool = False
+    ) -> "Part":
+        if state is not None and state not in gadget.states:
+            raise unknown("state", state, gadget.states)
+        names = gadget.starts if state is None else (state,)
+        positions = tuple(position for each in names for position in gadget.states[each].values())
+        if not positions:
+            raise InputError(f"the state {names[0]} of {gadget.source} cannot be played; check it")
+        return cls(name, gadget, positions, mirrored)
+
+    @property
+    def ports(self) -> tuple[Port, ...]:
+        """The ports clockwise, each with its vertices clockwise, as this copy lies."""
+        if not self.mirrored:
+            return self.gadget.ports
+        return tuple(
+            port._replace(vertices=port.vertices[::-1], crossings=port.crossings[::-1])
+            for port in reversed(self.gadget.ports)
+        )
+
+    def port(self, name: str) -> Port:
+        ports = {port.name: port for port in self.ports}
+        if name not in ports:
+            raise unknown("port", f"{self.name}.{name}", (f"{self.name}.{p}" for p in ports))
+        return ports[name]
+
+
+class End(NamedTuple):
+    """A port of a part."""
+
+    part: str
+    port: str
+
+    def __str__(self) -> str:
+        return f"{self.part}.{self.port}"
+
+
+Join = tuple[End, End]
+
+
+class Disagreement(InputError):
+    """The ports have the same shape, but the parts' states draw a joint differently."""
+
+
+class Assembly(ABC):
+    """Parts glued together. A `sealed` port loses its way out.
+
+    Everything in part `e` is renamed `e.name`. What two parts share takes its name from the left
+    side of the join, and `aliases` leads there from its other name.
+    """
+
+    def __init__(
+        self, parts: Iterable[Part], joins: Sequence[Join], sealed: Iterable[End] = ()
+    ) -> None:
+        self.parts = {part.name: part for part in parts}
+        self.joins, self.sealed = tuple(joins), tuple(sealed)
+        used: set[End] = set()
+        for end in (*(end for join in joins for end in join), *self.sealed):
+            self.port(end)
+            if end in used:
+                raise InputError(f'the port "{end}" is joined or sealed twice; keep one')
+            used.add(end)
+        self.mate = dict(self.joins) | {right: left for left, right in self.joins}
+        self.aliases: dict[str, str] = {}
+        for left, right in self.joins:
+            self._identify(left, right)
+        self.position = self._choose_positions()
+
+    @abstractmethod
+    def misfit(self, left: End, right: End) -> str | None:
+        """Why no states could make these ports fit, if that is so."""
+
+    @abstractmethod
+    def agree(self, left: End, here: State, right: End, there: State) -> bool:
+        """Whether the parts, in these positions, draw their joint alike."""
+
+    @abstractmethod
+    def puzzle_data(self) -> dict[str, Any]:
+        """The glued puzzle as the data of a document, without its ports."""
+
+    @abstractmethod
+    def port_data(self, end: End) -> dict[str, Any]:
+        """The vertices and stubs of a port that stays open."""
+
+    @abstractmethod
+    def joint_variables(self, end: End) -> set[int]:
+        """The part's variables that a neighbour at this port can change."""
+
+    @abstractmethod
+    def says(self, part: Part, variable: int, values: Container[int]) -> Predicate:
+        """In the words of the whole: this variable of the part has one of these values."""
+
+    @abstractmethod
+    def moves(self, part: Part, move: str) -> list[str]:
+        """The moves of the whole that the part sees as this move."""
+
+    @abstractmethod
+    def allows(self, move: str) -> Predicate:
+        """When the rules allow this move of the whole."""
+
+    @abstractmethod
+    def changes_to(self, other: Self) -> Predicate:
+        """How the same parts, glued alike in other states, differ from this drawing."""
+
+    def port(self, end: End) -> Port:
+        if end.part not in self.parts:
+            raise unknown("part", end.part, self.parts)
+        return self.parts[end.part].port(end.port)
+
+    def name(self, part: Part, local: str) -> str:
+        name = f"{part.name}.{local}"
+        return self.aliases.get(name, name)
+
+    def ends(self, part: Part) -> list[End]:
+        return [End(part.name, port.name) for port in part.ports]
+
+    def is_open(self, end: End) -> bool:
+        return end not in self.mate and end not in self.sealed
+
+    @cached_property
+    def open_ends(self) -> list[End]:
+        return [end for face in self.faces() for end in face if self.is_open(end)]
+
+    def faces(self) -> Iterator[list[End]]:
+        """The unjoined ports on each face between the parts, clockwise round the parts."""
+        following = {}
+        for part in self.parts.values():
+            ends = self.ends(part)
+            following |= dict(zip(ends, ends[1:] + ends[:1], strict=True))
+        pending = set(following)
+        for end in following:
+            face = []
+            while end in pending:
+                pending.remove(end)
+                face += [] if end in self.mate else [end]
+                end = following[self.mate.get(end, end)]
+            if face:
+                yield face
+
+    def _identify(self, left: End, right: End) -> None:
+        ours, theirs = self.port(left).vertices, self.port(right).vertices
+        if left.part == right.part:
+            cause: str | None = "they belong to one part"
+        elif len(ours) != len(theirs):
+            cause = f"one is {len(ours)} wide and the other {len(theirs)}"
+        else:
+            cause = self.misfit(left, right)
+        if cause:
+            raise InputError(f'"{left} = {right}" cannot be joined: {cause}')
+        for kept, merged in zip(ours, reversed(theirs), strict=True):
+            self.aliases[f"{right.part}.{merged}"] = f"{left.part}.{kept}"
+
+    def _choose_positions(self) -> dict[str, State]:
+        """Part by part, the first position that leaves a choice for all the others."""
+        from pysat.formula import IDPool
+        from pysat.solvers import Glucose4
+
+        pool = IDPool()
+        takes = {
+            name: {position: pool.id((name, position)) for position in part.positions}
+            for name, part in self.parts.items()
+        }
+        with Glucose4([list(each.values()) for each in takes.values()]) as solver:
+            for left, right in self.joins:
+                ours, theirs = takes[left.part], takes[right.part]
+                pairs = [(a, b) for a in ours for b in theirs]
+                clashes = [(a, b) for a, b in pairs if not self.agree(left, a, right, b)]
+                if len(clashes) == len(pairs):
+                    raise Disagreement(
+                        f'"{left} = {right}" cannot be joined: in these states the parts disagree '
+                        "on its tokens or arrows; give one of them another state"
+                    )
+                solver.append_formula([[-ours[a], -theirs[b]] for a, b in clashes])
+            if not solver.solve():
+                raise Disagreement("no states of the parts agree on all joints; change a state")
+            chosen = {}
+            for name, options in takes.items():
+                chosen[name] = next(p for p, taken in options.items() if solver.solve([taken]))
+                solver.add_clause([options[chosen[name]]])
+        return chosen

@@ -1,0 +1,269 @@
+"""Subway Shuffle gadgets, glued at shared vertices or at doors."""
+
+from collections import Counter
+from collections.abc import Container, Iterator
+from functools import cached_property
+from typing import Any, Self
+
+from gadgets.gluing.assembly import Assembly, End, Part
+from gadgets.gluing.joints import Joint, arrows, joint, token_at
+from gadgets.gluing.phrases import ALWAYS, NEVER, at_least, atom, both, either, negated
+from puzzles.conditions import State
+from puzzles.errors import InputError
+from puzzles.predicates import Predicate
+from puzzles.subway import Bundle, Edge, Subway
+from puzzles.tokens import EMPTY, OUTSIDE, RETURNING
+
+
+def graph_of(part: Part) -> Subway:
+    assert isinstance(part.gadget.puzzle, Subway)
+    return part.gadget.puzzle
+
+
+def bubble_outside(part: Part) -> Predicate:
+    """The definition that stands for the part's own `empty(outside)`."""
+    return atom(f"{part.name}.bubble_outside")
+
+
+class SubwayAssembly(Assembly):
+    def joint(self, end: End, state: State | None, facing: bool = False) -> Joint:
+        """With `facing`, as the neighbour sees it: in reverse order."""
+        vertices = self.port(end).vertices[:: -1 if facing else 1]
+        return joint(graph_of(self.parts[end.part]), vertices, state)
+
+    def misfit(self, left: End, right: End) -> str | None:
+        for end in (left, right):
+            others = (port for port in self.parts[end.part].ports if port.name != end.port)
+            if any(set(port.vertices) & set(self.port(end).vertices) for port in others):
+                return f"{end} shares a vertex with another port; make them one port"
+        if self.port(left).is_door or self.port(right).is_door:
+            doors = self.port(left).is_door and self.port(right).is_door
+            return None if doors else "a door can only be joined to a door"
+        ours, theirs = self.joint(left, None), self.joint(right, None, facing=True)
+        if ours.shared != theirs.shared:
+            return "the edges between their vertices differ; should one part be mirrored?"
+        if (ours.stubs, ours.own) != (theirs.own, theirs.stubs):
+            return "the stubs of one are not the edges of the other; should one part be mirrored?"
+        return None
+
+    def agree(self, left: End, here: State, right: End, there: State) -> bool:
+        if self.port(left).is_door:
+            return True
+        return self.joint(left, here).fits(self.joint(right, there, facing=True))
+
+    @cached_property
+    def _port_at(self) -> dict[tuple[str, str], End]:
+        return {
+            (part.name, vertex): End(part.name, port.name)
+            for part in self.parts.values()
+            for port in part.ports
+            for vertex in port.vertices
+        }
+
+    def _way_out(self, part: Part, edge: Edge) -> End | None:
+        """The port whose stub this edge is, or whose door it leads to."""
+        for one, other in (edge[:2], edge[1::-1]):
+            if one in graph_of(part).doors:
+                return self._port_at[part.name, other if one == OUTSIDE else one]
+        return None
+
+    def _renamed(self, part: Part, edge: Edge) -> Edge:
+        tail, head = (end if end == OUTSIDE else self.name(part, end) for end in edge[:2])
+        return edge._replace(tail=tail, head=head)
+
+    def _real_edges(self, part: Part) -> Iterator[Edge]:
+        """The part's edges less its stubs, and less those that its neighbour draws for both."""
+        for bundle in graph_of(part).bundles:
+            tail, head = (f"{part.name}.{end}" for end in bundle.edge[:2])
+            ports = {self._port_at.get((part.name, end)) for end in bundle.edge[:2]}
+            shared = tail in self.aliases and head in self.aliases and len(ports) == 1
+            gone = OUTSIDE in bundle.edge[:2] or self._way_out(part, bundle.edge) in self.sealed
+            if not shared and not gone:
+                yield from (
+                    self._renamed(part, e) for e in arrows(bundle, self.position[part.name])
+                )
+
+    @cached_property
+    def edges(self) -> list[Edge]:
+        edges, owners = [], dict[object, str]()
+        for part in self.parts.values():
+            for edge in self._real_edges(part):
+                edges.append(edge)
+                if owners.setdefault((frozenset(edge[:2]), edge.colour), part.name) != part.name:
+                    raise InputError(f'two parts would each have an edge "{edge}"; lengthen one')
+        return edges
+
+    @cached_property
+    def _touching(self) -> dict[str, list[Edge]]:
+        touching: dict[str, list[Edge]] = {}
+        for edge in self.edges:
+            for end in edge[:2]:
+                touching.setdefault(end, []).append(edge)
+        return touching
+
+    @cached_property
+    def tokens(self) -> dict[str, str]:
+        tokens = {}
+        for part in self.parts.values():
+            for vertex in graph_of(part).vertices:
+                if colour := token_at(graph_of(part), self.position[part.name], vertex):
+                    tokens[self.name(part, vertex)] = colour
+        for left, _ in self.joins:
+            for door in self.port(left).vertices if self.port(left).is_door else ():
+                # Two doors become one vertex, with a token that can let the bubble through.
+                vertex = f"{left.part}.{door}"
+                tokens[vertex] = min(self._touching[vertex], key=lambda e: e.tail != vertex).colour
+        return tokens
+
+    @cached_property
+    def goal(self) -> dict[str, str]:
+        having = [part for part in self.parts.values() if graph_of(part).goal is not None]
+        if len(having) > 1:
+            raise InputError(f"{having[0].name} and {having[1].name} both have a goal; keep one")
+        for part in having:
+            graph = graph_of(part)
+            inside = self.position[part.name][: graph.places]
+            if graph.special_token not in inside:
+                raise InputError(f"the special token of {part.name} is outside; change its state")
+            token = self.name(part, graph.vertices[inside.index(graph.special_token)])
+            return {"token": token, "target": self.name(part, str(graph.target))}
+        return {}
+
+    def puzzle_data(self) -> dict[str, Any]:
+        colours = {colour for part in self.parts.values() for colour in graph_of(part).colours}
+        tokens = {c: [v for v in self.tokens if self.tokens[v] == c] for c in sorted(colours)}
+        data = {"edges": [str(edge) for edge in self.edges], "tokens": tokens}
+        return data | ({"goal": self.goal} if self.goal else {})
+
+    def _stubs(self, end: End) -> list[Edge]:
+        part = self.parts[end.part]
+        return [
+            self._renamed(part, edge)
+            for bundle in graph_of(part).bundles
+            if OUTSIDE in bundle.edge[:2] and self._way_out(part, bundle.edge) == end
+            for edge in arrows(bundle, self.position[part.name])
+        ]
+
+    def port_data(self, end: End) -> dict[str, Any]:
+        data = {"vertices": [f"{end.part}.{vertex}" for vertex in self.port(end).vertices]}
+        return data | ({"stubs": list(map(str, stubs))} if (stubs := self._stubs(end)) else {})
+
+    def joint_variables(self, end: End) -> set[int]:
+        part, vertices = self.parts[end.part], self.port(end).vertices
+        graph = graph_of(part)
+        places = {graph.place(vertex) for vertex in vertices if vertex not in graph.doors}
+        return places | {
+            counter
+            for edge, _, counter in graph.bundles
+            if counter is not None
+            if set(edge[:2]) <= set(vertices) or self._way_out(part, edge) == end
+        }
+
+    def _standing_for(self, part: Part, edge: Edge) -> list[Edge]:
+        """The edges of the whole that this one may be, pointing the same way."""
+        end, renamed = self._way_out(part, edge), self._renamed(part, edge)
+        if end in self.sealed:
+            return []
+        if end not in self.mate or OUTSIDE not in edge[:2]:
+            return [renamed]
+        vertex = renamed.tail if edge.head == OUTSIDE else renamed.head
+        neighbour = self.parts[self.mate[end].part]
+        within = {self.name(part, each) for each in self.port(end).vertices}
+        found = []
+        for real in self._real_edges(neighbour):
+            far = real.head if real.tail == vertex else real.tail
+            if vertex in real[:2] and far not in within and real.colour == edge.colour:
+                ends = (vertex, far) if edge.head == OUTSIDE else (far, vertex)
+                found.append(real._replace(tail=ends[0], head=ends[1]))
+        return found
+
+    def says(self, part: Part, variable: int, values: Container[int]) -> Predicate:
+        graph = graph_of(part)
+        if variable < graph.places:
+            return self._holding(graph, self.name(part, graph.vertices[variable]), values)
+        if variable == graph.outside:
+            some = {count in values for count in range(1, graph.bubbles + 1)}
+            if len(some) > 1:
+                raise InputError(f"{part.name} counts the bubbles outside, which cannot be glued")
+            ways = {bubble_outside(part): True in some, negated(bubble_outside(part)): 0 in values}
+            return either(way for way, wanted in ways.items() if wanted)
+        bundle = next(bundle for bundle in graph.bundles if bundle.counter == variable)
+        if self._way_out(part, bundle.edge) in self.sealed:
+            return ALWAYS if self.position[part.name][variable] in values else NEVER
+        return either(self._count(part, bundle, n) for n in range(bundle.size + 1) if n in values)
+
+    def _holding(self, graph: Subway, vertex: str, values: Container[int]) -> Predicate:
+        ways: list[Predicate] = [atom("empty", vertex)] if EMPTY in values else []
+        special = atom("special", vertex)
+        for token, colour in enumerate(graph.colours, 1):
+            holds = atom("holds", vertex, colour)
+            if token != graph.special_colour or (token in values) == (
+                graph.special_token in values
+            ):
+                ways += [holds] if token in values else []
+            else:
+                ways.append(both([holds, negated(special)]) if token in values else special)
+        return either(ways)
+
+    def _count(self, part: Part, bundle: Bundle, forward: int) -> Predicate:
+        """Exactly `forward` edges of the bundle point as it is drawn."""
+        edge = bundle.edge
+        back = edge._replace(tail=edge.head, head=edge.tail)
+        bounds = []
+        for way, count in ((edge, forward), (back, bundle.size - forward)):
+            real = self._standing_for(part, way)
+            sizes = Counter(real) if len(real) > 1 else dict.fromkeys(real, bundle.size)
+            units = [_points(each, n) for each in sizes for n in range(1, sizes[each] + 1)]
+            bounds.append(at_least(count, units))
+        return both(bounds)
+
+    def moves(self, part: Part, move: str) -> list[str]:
+        graph, plain = graph_of(part), move.removesuffix(RETURNING)
+        tail, _, head = plain.partition(">")
+        found = []
+        for track in graph.tracks_named(move):
+            edge = Edge(tail, head, graph.colours[track.colour - 1])
+            end = self._way_out(part, edge)
+            suffix = move[len(plain) :] if end and self.is_open(end) else ""
+            found += [f"{e.tail}>{e.head}{suffix}" for e in self._standing_for(part, edge)]
+        return list(dict.fromkeys(found))
+
+    def allows(self, move: str) -> Predicate:
+        tail, _, head = move.removesuffix(RETURNING).partition(">")
+        return either(
+            both(
+                [
+                    atom("empty", head),
+                    atom("holds", tail, edge.colour) if tail in self.inner_vertices else ALWAYS,
+                    _points(edge._replace(tail=tail, head=head)) if edge.directed else ALWAYS,
+                ]
+            )
+            for edge in self._all_edges()
+            if {tail, head} == set(edge[:2])
+        )
+
+    @cached_property
+    def inner_vertices(self) -> dict[str, None]:
+        own = (self.name(p, vertex) for p in self.parts.values() for vertex in graph_of(p).vertices)
+        return dict.fromkeys([*own, *self.tokens])
+
+    def changes_to(self, other: Self) -> Predicate:
+        changes: list[Predicate] = []
+        for vertex in self.inner_vertices:
+            colour = other.tokens.get(vertex)
+            special = [each.goal.get("token") == vertex for each in (self, other)]
+            if (self.tokens.get(vertex), special[0]) != (colour, special[1]):
+                token = atom("holds", vertex, colour) if colour else atom("empty", vertex)
+                changes.append(atom("special", vertex) if special[1] else token)
+                changes += [negated(atom("special", vertex))] if special[0] else []
+        before, after = (Counter(each._all_edges()) for each in (self, other))
+        for edge, count in after.items():
+            changes += [_points(edge, count)] if count != before[edge] else []
+        return both(changes)
+
+    def _all_edges(self) -> list[Edge]:
+        return [*self.edges, *(stub for end in self.open_ends for stub in self._stubs(end))]
+
+
+def _points(edge: Edge, count: int = 1) -> Predicate:
+    return atom("points", edge.tail, edge.head, edge.colour, *([str(count)] if count > 1 else []))
