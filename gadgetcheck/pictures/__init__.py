@@ -1,0 +1,46 @@
+"""Pictures. A puzzle becomes one `Scene`, which SVG, TikZ and the replay page all render."""
+
+from gadgetcheck.pictures.figure import MapData, scene_of
+from gadgetcheck.pictures.machines import machine_scene
+from gadgetcheck.pictures.page import notebook_html, replay_page
+from gadgetcheck.pictures.to_svg import write_svg
+from gadgetcheck.pictures.to_tikz import write_tikz
+from puzzles.conditions import State
+from puzzles.gadget import Gadget
+from puzzles.machine import Machine
+
+__all__ = ["machine_svg", "machine_tikz", "notebook_html", "replay_page", "svg", "tikz"]
+
+
+def svg(
+    gadget: Gadget,
+    state: State | None = None,
+    cell_map: MapData | None = None,
+    *,
+    rotate: int = 0,
+    bare: bool = False,
+) -> str:
+    """`cell_map` is the data of a reduction's map. A `bare` picture has no title and no key."""
+    state = gadget.puzzle.start if state is None else state
+    return write_svg(scene_of(gadget, state, cell_map, rotate, bare), state)
+
+
+def tikz(
+    gadget: Gadget,
+    state: State | None = None,
+    cell_map: MapData | None = None,
+    *,
+    rotate: int = 0,
+    bare: bool = False,
+) -> str:
+    """The same picture as `svg`, as a LaTeX file."""
+    state = gadget.puzzle.start if state is None else state
+    return write_tikz(scene_of(gadget, state, cell_map, rotate, bare), state)
+
+
+def machine_svg(machine: Machine, title: str = "") -> str:
+    return write_svg(machine_scene(machine, title))
+
+
+def machine_tikz(machine: Machine, title: str = "") -> str:
+    return write_tikz(machine_scene(machine, title))

@@ -1,0 +1,76 @@
+"""The scene of any puzzle or gadget."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from gadgetcheck.pictures.boards import rush_hour_scene, unit_scene
+from gadgetcheck.pictures.cell_map import CellMap
+from gadgetcheck.pictures.graphs import logic_scene, subway_scene
+from gadgetcheck.pictures.key import Entry, add_key, add_title
+from gadgetcheck.pictures.scene import Scene
+from puzzles.conditions import State
+from puzzles.constraint_logic import ConstraintLogic
+from puzzles.errors import InputError
+from puzzles.gadget import Gadget
+from puzzles.rush_hour import RushHour
+from puzzles.subway import Subway
+from puzzles.tokens import TokenPuzzle
+from puzzles.unit_rush_hour import UnitRushHour
+
+MapData = Mapping[str, Any]
+
+
+def scene_of(
+    gadget: Gadget,
+    state: State,
+    cell_map: MapData | None = None,
+    rotate: int = 0,
+    bare: bool = False,
+) -> Scene:
+    scene, key = _body(gadget, state, cell_map, rotate)
+    scene.title = _title(gadget, state)
+    if not bare:
+        add_key(scene, key)
+        add_title(scene)
+    scene.include((), 0.25 * scene.zoom)
+    return scene
+
+
+def _body(
+    gadget: Gadget, state: State, cell_map: MapData | None, rotate: int
+) -> tuple[Scene, list[Entry]]:
+    puzzle = gadget.puzzle
+    if rotate not in (0, 90, 180, 270):
+        raise InputError("a picture rotates by 90, 180 or 270 degrees")
+    if cell_map is not None and not isinstance(puzzle, UnitRushHour):
+        raise InputError("a map belongs to a 1x1 board, and this is none; leave the map out")
+    if isinstance(puzzle, Subway):
+        return subway_scene(puzzle, gadget.ports, rotate)
+    if isinstance(puzzle, ConstraintLogic):
+        return logic_scene(puzzle, gadget.ports, rotate)
+    if rotate:
+        raise InputError("only graphs rotate: a board's moves name its rows and columns")
+    if isinstance(puzzle, RushHour):
+        return rush_hour_scene(puzzle), []
+    if not isinstance(puzzle, UnitRushHour):
+        raise InputError(f"there is no picture of a {puzzle.kind}")
+    if cell_map is None:
+        return unit_scene(puzzle, gadget.ports, state), []
+    parts = CellMap(cell_map, puzzle)
+    scene = unit_scene(puzzle, gadget.ports, state, list(parts.ground()))
+    names = list(parts.names(scene.zoom))
+    scene.over += names
+    scene.include(names)
+    return scene, []
+
+
+def _title(gadget: Gadget, state: State) -> str:
+    """The puzzle's title and, for a gadget, what the picture cannot show of the state."""
+    puzzle, remarks = gadget.puzzle, []
+    labels = [n for each in gadget.states.values() for n, s in each.items() if s == state]
+    if labels and len(gadget.states) > 1:
+        remarks.append(f"state {min(labels, key=lambda label: label.count('+'))}")
+    if isinstance(puzzle, TokenPuzzle) and puzzle.outside is not None and state[puzzle.outside]:
+        away = state[puzzle.outside]
+        remarks.append("bubble outside" if away == 1 else f"{away} bubbles outside")
+    return ": ".join(part for part in (puzzle.title, ", ".join(remarks)) if part)

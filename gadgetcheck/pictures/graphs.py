@@ -1,0 +1,182 @@
+"""Subway Shuffle and constraint logic as scenes."""
+
+from collections.abc import Sequence
+
+from gadgetcheck.pictures.key import Entry
+from gadgetcheck.pictures.labels import Sheet, around, beside
+from gadgetcheck.pictures.palette import COLOURS, EMPTY_VERTEX, RADIUS, TARGET, shade, styles
+from gadgetcheck.pictures.placement import Link, place
+from gadgetcheck.pictures.scene import (
+    GREY,
+    INK,
+    WHITE,
+    Line,
+    Look,
+    Paint,
+    Piece,
+    Scene,
+    Text,
+    clipped,
+    disc,
+    line,
+    shifted,
+)
+from gadgetcheck.pictures.wires import along, arrow, direction, route, trimmed
+from puzzles.constraint_logic import WEIGHTS, ConstraintLogic
+from puzzles.gadget import Port
+from puzzles.subway import Subway
+from puzzles.tokens import EMPTY, OUTSIDE, RETURNING
+
+NAME_SIZE, LONGEST_NAME = 0.23, 24
+PORT_BAND = Paint(None, "e9edf2", 0.66, rounded=True)
+BEYOND: Look = (disc(0, 0.11, Paint(WHITE, GREY, 0.025, (0.045, 0.041))),)
+CONSTRAINED: Look = (disc(0, 0.1, Paint(INK)),)
+FREE: Look = (disc(0, 0.09, Paint(WHITE, INK, 0.025)),)
+GOAL_BAND = Paint(None, "ffe9a0", 0.3, rounded=True)
+SAMPLE = (-0.3, 0.3)
+
+
+class _Skeleton:
+    """Where a graph's vertices, wires and labels go. Each stub ends at a vertex of its own."""
+
+    def __init__(
+        self,
+        puzzle: Subway | ConstraintLogic,
+        links: Sequence[Link],
+        outer: dict[str, list[str]],
+        rotate: int,
+    ) -> None:
+        self.outer, self.links = outer, links
+        ends = (end for link in links for end in link)
+        inside = (vertex for vertex in puzzle.vertices if not outer or vertex != OUTSIDE)
+        self.vertices = list(inside)
+        nodes = list(dict.fromkeys([*self.vertices, *ends]))
+        self.at = place(nodes, links, puzzle.positions, list(outer.values()), rotate)
+        self.wires = route([(self.at[a], self.at[b]) for a, b in links], 0.26, 0.3)
+        self.scene, self.sheet = Scene(), Sheet()
+        for wire in self.wires:
+            self.sheet.add_wire(wire)
+        for point in self.at.values():
+            self.sheet.add_box(point, RADIUS * 0.85 * (1 + 1j))
+
+    def add_ports(self) -> None:
+        """A band joins the outer ends of each port, and its name stands beyond it."""
+        for name, ends in self.outer.items():
+            points = [self.at[end] for end in ends]
+            inner = [self.at[a if b in ends else b] for a, b in self.links if {a, b} & {*ends}]
+            middle = sum(points) / len(points)
+            outwards = direction(middle - sum(inner) / len(inner))
+            self.scene.under.insert(0, line([*points, points[-1] + 0.001], PORT_BAND))
+            self.scene.over += [shape for point in points for shape in shifted(BEYOND, point)]
+            self.scene.include(disc(point, PORT_BAND.width / 2, PORT_BAND) for point in points)
+            spots = sorted(around(middle), key=lambda spot: abs(spot[1] - outwards))
+            text = Text(0, clipped(name, LONGEST_NAME), 0.28, bold=True)
+            self.scene.over += self.sheet.place([text], spots, 0.42)
+
+    def add_name(self, vertex: str, gap: float) -> None:
+        text = Text(0, clipped(vertex, LONGEST_NAME), NAME_SIZE)
+        self.scene.over += self.sheet.place([text], around(self.at[vertex]), gap)
+
+    def finish(self) -> Scene:
+        self.scene.include(disc(point, RADIUS * 1.3, PORT_BAND) for point in self.at.values())
+        self.scene.include([*self.scene.over, *(line(wire, PORT_BAND) for wire in self.wires)])
+        return self.scene
+
+
+def subway_scene(puzzle: Subway, ports: Sequence[Port], rotate: int) -> tuple[Scene, list[Entry]]:
+    def link(tail: str, head: str) -> Link:
+        if OUTSIDE not in puzzle.doors:
+            return tail, head
+        return _stub(head) if tail == OUTSIDE else tail, _stub(tail) if head == OUTSIDE else head
+
+    outer = {
+        port.name: list(port.vertices)
+        if port.is_door
+        else [_stub(c.vertex) for c in port.crossings]
+        for port in ports
+    }
+    strands = [(bundle, rank) for bundle in puzzle.bundles for rank in range(bundle.size)]
+    graph = _Skeleton(puzzle, [link(*bundle.edge[:2]) for bundle, _ in strands], outer, rotate)
+    scene, style, inside = graph.scene, styles(puzzle.colours), set(puzzle.vertices)
+    for ((edge, size, counter), rank), ends, wire in zip(
+        strands, graph.links, graph.wires, strict=True
+    ):
+        pen = style[edge.colour].pen
+        if OUTSIDE in puzzle.doors and OUTSIDE in edge[:2]:
+            pen = pen._replace(stroke=shade(style[edge.colour].colour, 0.4))
+        for move, way in ((f"{edge.tail}>{edge.head}", 1), (f"{edge.head}>{edge.tail}", -1)):
+            scene.routes[move] = scene.routes[move + RETURNING] = wire[::way][0], wire[::way][-1]
+        if counter is None:
+            scene.under.append(line(wire, pen))
+            continue
+        wire = trimmed(wire, *(RADIUS + 0.03 if end in inside else 0.14 for end in ends))
+        forward, backward = arrow(wire, pen), arrow(wire[::-1], pen)
+        looks = {count: forward if rank < count else backward for count in range(size + 1)}
+        scene.pieces.append(Piece(counter, 0, looks))
+    tokens = {puzzle.colour(name): style[name].token() for name in style} | {EMPTY: EMPTY_VERTEX}
+    key = [
+        Entry((line((-0.45, 0.3), each.pen), *shifted(each.token(), 0.26)), name, 0.9)
+        for name, each in style.items()
+    ]
+    key.append(Entry(EMPTY_VERTEX, "empty", 0.35))
+    if puzzle.special_colour and puzzle.target:
+        special = style[puzzle.colours[puzzle.special_colour - 1]].token(special=True)
+        tokens[puzzle.special_token] = special
+        scene.under += shifted(TARGET, graph.at[puzzle.target])
+        key += [Entry(special, "special", 0.4), Entry(TARGET, "target", 0.66)]
+    scene.pieces += [Piece(puzzle.place(v), graph.at[v], tokens) for v in puzzle.vertices]
+    graph.add_ports()
+    for vertex in puzzle.vertices:
+        graph.add_name(vertex, RADIUS * (1.95 if vertex == puzzle.target else 1.35))
+    return graph.finish(), key + _beyond(ports)
+
+
+def logic_scene(
+    puzzle: ConstraintLogic, ports: Sequence[Port], rotate: int
+) -> tuple[Scene, list[Entry]]:
+    outer = {port.name: [_stub(edge) for edge in port.vertices] for port in ports}
+    links = [
+        (_stub(name) if outer and tail == OUTSIDE else tail,
+         _stub(name) if outer and head == OUTSIDE else head)
+        for name, tail, head, _ in puzzle.edges
+    ]  # fmt: skip
+    graph = _Skeleton(puzzle, links, outer, rotate)
+    scene = graph.scene
+    for variable, (edge, wire) in enumerate(zip(puzzle.edges, graph.wires, strict=True)):
+        short = trimmed(wire, 0.13, 0.13)
+        looks = {0: _weighted(short, edge.colour), 1: _weighted(short[::-1], edge.colour)}
+        scene.pieces.append(Piece(variable, 0, looks))
+        scene.routes[edge.name] = along(wire, 0.45), along(wire, 0.55)
+        if edge.name == puzzle.flip:
+            scene.under.append(line(wire, GOAL_BAND))
+    graph.add_ports()
+    for vertex in graph.vertices:
+        scene.over += shifted(FREE if vertex in puzzle.free else CONSTRAINED, graph.at[vertex])
+        graph.add_name(vertex, 0.2)
+    for edge, wire in zip(puzzle.edges, graph.wires, strict=True):
+        text = Text(0, clipped(edge.name, LONGEST_NAME), NAME_SIZE * 0.9, COLOURS[edge.colour])
+        scene.over += graph.sheet.place([text], beside(wire), 0.11)
+    key = [Entry(_weighted(SAMPLE, name), f"weight {n}", 0.6) for name, n in WEIGHTS.items()]
+    key.append(Entry(CONSTRAINED, "needs 2", 0.2))
+    if puzzle.free.intersection(graph.vertices):
+        key.append(Entry(FREE, "free", 0.2))
+    if puzzle.flip is not None:
+        key.append(
+            Entry((line((-0.15, 0.15), GOAL_BAND),), f"flip {clipped(puzzle.flip, 24)}", 0.6)
+        )
+    return graph.finish(), key + _beyond(ports)
+
+
+def _weighted(wire: Line, colour: str) -> Look:
+    heavy = WEIGHTS[colour] > 1
+    pen = Paint(None, COLOURS[colour], 0.085 if heavy else 0.032)
+    return arrow(wire, pen, 0.28 if heavy else 0.19)
+
+
+def _stub(name: str) -> str:
+    """The outer end of a stub. No vertex's name has a space."""
+    return f"{OUTSIDE} {name}"
+
+
+def _beyond(ports: Sequence[Port]) -> list[Entry]:
+    return [Entry(BEYOND, OUTSIDE, 0.25)] if ports else []

@@ -1,0 +1,136 @@
+"""A first drawing of a connected planar graph: crossing-free, though uneven."""
+
+from contextlib import suppress
+
+import networkx as nx
+import numpy as np
+
+from gadgetcheck.pictures.forces import Indices, Points, gather
+
+Face = list[int]
+HUB = -1
+
+
+def faces_of(graph: "nx.Graph[int]", outer: list[int]) -> list[Face] | None:
+    """Each face's walk, the outer face first, or None if the graph is not planar."""
+    spokes = [(HUB, node) for node in outer]
+    rim = list(zip(outer, outer[1:] + outer[:1], strict=True)) if len(outer) > 3 else []
+    # A wheel round the outer nodes forces them on to one face, in order.
+    for extra in (spokes + rim, spokes, []) if outer else ([],):
+        planar, embedding = nx.check_planarity(nx.Graph([*graph.edges, *extra]))
+        if planar:
+            break
+    else:
+        return None
+    assert isinstance(embedding, nx.PlanarEmbedding)
+    turning = {
+        v: [w for w in embedding.neighbors_cw_order(v) if w == HUB or w in graph[v]] for v in graph
+    }
+    first = []
+    if extra:
+        around = turning[outer[0]]
+        first = [(outer[0], around[(around.index(HUB) + 1) % len(around)])]
+    following: dict[tuple[int, int], tuple[int, int]] = {}
+    for v, around in turning.items():
+        with suppress(ValueError):
+            around.remove(HUB)
+        following |= {(w, v): (v, around[(n + 1) % len(around)]) for n, w in enumerate(around)}
+    faces = []
+    for step in [*first, *following]:
+        face = []
+        while step in following:
+            face.append(step[0])
+            step = following.pop(step)
+        if face:
+            faces.append(face)
+    return faces if extra else sorted(faces, key=len, reverse=True)
+
+
+def facing_pairs(faces: list[Face], edges: Indices) -> Indices:
+    """Rows of a vertex and an edge's ends that share a face. No others can be first to touch."""
+    number = {frozenset(edge): n for n, edge in enumerate(edges.tolist())}
+    codes = []
+    for face in faces:
+        sides = [number[frozenset((face[n - 1], face[n]))] for n in range(len(face))]
+        codes.append(np.add.outer(np.array(face) * len(edges), sides).ravel())
+    vertex, edge = np.divmod(np.unique(np.concatenate(codes)), len(edges))
+    pairs = np.column_stack([vertex, edges[edge]])
+    apart: Indices = pairs[(pairs[:, 0] != pairs[:, 1]) & (pairs[:, 0] != pairs[:, 2])]
+    return apart
+
+
+def untangled(faces: list[Face], size: int) -> Points:
+    """Tutte's drawing, in which each vertex is a weighted mean of its neighbours.
+
+    Any positive weights give no crossing, so long edges are made to pull harder, round by round.
+    Rounding errors could still fold a drawing, which is why every triangle is checked.
+    """
+    triangles, rim = _triangulated(faces, size)
+    sides = np.concatenate([triangles[:, :2], triangles[:, 1:], triangles[:, ::2]])
+    springs = np.unique(np.sort(sides), axis=0)
+    points = np.zeros(triangles.max() + 1, dtype=complex)
+    points[rim] = np.exp(2j * np.pi * np.arange(len(rim)) / len(rim)) * np.sqrt(size)
+    weights, best = np.ones(len(springs)), None
+    for _ in range(12):
+        points = _balanced(points, springs, weights, rim)
+        a, b, c = points[triangles.T]
+        areas = ((b - a).conjugate() * (c - a)).imag
+        if (areas > 1e-12).all() or (areas < -1e-12).all():
+            best = points[:size]
+        weights *= np.abs(points[springs[:, 0]] - points[springs[:, 1]]).clip(0.05) ** 0.5
+        weights = (weights / weights.mean()).clip(1e-4)
+    return _on_grid(faces, size) if best is None else best
+
+
+def _triangulated(faces: list[Face], size: int) -> tuple[Indices, Indices]:
+    """Line each face with a ring of new vertices, since its walk may pass a vertex twice."""
+    triangles = []
+    rings: list[list[int]] = []
+    for face in faces:
+        ring = list(range(size, size + len(face)))
+        size += len(face)
+        for n in range(len(face)):
+            triangles += [(face[n - 1], face[n], ring[n]), (face[n - 1], ring[n], ring[n - 1])]
+        if rings:
+            triangles += [(ring[n - 1], ring[n], size) for n in range(len(face))]
+            size += 1
+        rings.append(ring)
+    return np.array(triangles), np.array(rings[0])
+
+
+def _balanced(points: Points, springs: Indices, weights: np.ndarray, fixed: Indices) -> Points:
+    """The rest position of the springs, by preconditioned conjugate gradients."""
+    tails, heads = springs.T.copy()
+    stiffness = np.bincount(springs.ravel(), weights.repeat(2))
+
+    def pull(vector: Points) -> Points:
+        tension = weights * (vector[tails] - vector[heads])
+        total = gather(tails, tension, len(vector)) - gather(heads, tension, len(vector))
+        total[fixed] = 0
+        return total
+
+    residual, way, last = -pull(points), np.zeros_like(points), 1.0
+    for _ in range(1000):
+        hint = residual / stiffness
+        if (error := (residual.conjugate() * hint).real.sum()) < 1e-14:
+            break
+        way, last = hint + way * error / last, error
+        pulled = pull(way)
+        step = error / (way.conjugate() * pulled).real.sum()
+        points, residual = points + step * way, residual - step * pulled
+    return points
+
+
+def _on_grid(faces: list[Face], size: int) -> Points:
+    """An exact but ugly drawing with the same faces."""
+    after = {(face[n - 1], face[n - 2]): face[n] for face in faces for n in range(len(face))}
+    around: dict[int, list[int]] = {}
+    for vertex, neighbour in after:
+        if vertex not in around:
+            turn = around[vertex] = [neighbour]
+            while (following := after[vertex, turn[-1]]) != neighbour:
+                turn.append(following)
+    embedding: nx.PlanarEmbedding[int] = nx.PlanarEmbedding()
+    embedding.set_data(around)
+    grid = nx.combinatorial_embedding_to_pos(embedding)
+    return np.array([complex(*grid[vertex]) / size**0.5 for vertex in range(size)])

@@ -1,0 +1,189 @@
+"""What a picture consists of, whatever it is written as: SVG, TikZ or the replay page.
+
+A point is a complex number, with y pointing down. One unit is a board's cell, or about the length
+of a graph's edge.
+"""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+from puzzles.errors import printable
+
+Point = complex
+Line = tuple[Point, ...]
+
+INK, GREY, WHITE = "22262b", "6c737d", "ffffff"
+# A text's baseline lies this share of its size below its middle.
+BASELINE = 0.35
+
+
+class Paint(NamedTuple):
+    """Colours are six hexadecimal digits, and never a user's text."""
+
+    fill: str | None = None
+    stroke: str | None = None
+    width: float = 0.03
+    dash: tuple[float, ...] = ()
+    rounded: bool = False
+
+
+class Path(NamedTuple):
+    """Polylines or, if the paint has a fill, polygons."""
+
+    lines: tuple[Line, ...]
+    paint: Paint
+
+
+class Box(NamedTuple):
+    at: Point
+    size: Point
+    radius: float
+    paint: Paint
+
+    @property
+    def is_disc(self) -> bool:
+        return self.size.real == self.size.imag == 2 * self.radius
+
+
+class Text(NamedTuple):
+    """`at` is the middle of the text, or of its left end if it is `flush`."""
+
+    at: Point
+    words: str
+    size: float
+    colour: str = INK
+    bold: bool = False
+    flush: bool = False
+    upright: bool = True
+
+    @property
+    def width(self) -> float:
+        """An estimate, since the font is the viewer's."""
+        return self.size * (1.08 if self.bold else 1) * sum(map(_width, printable(self.words)))
+
+
+Shape = Path | Box | Text
+Look = tuple[Shape, ...]
+
+
+class Piece(NamedTuple):
+    """The part of a picture that shows one variable: a look for each value, placed at `at`.
+
+    A piece with a `stride` has only the look for 0, and moves that far for each unit of value.
+    """
+
+    variable: int
+    at: Point
+    looks: Mapping[int, Look]
+    stride: Point = 0
+
+    def shapes(self, value: int) -> Iterator[Shape]:
+        look = self.looks.get(0 if self.stride else value, ())
+        return shifted(look, self.at + value * self.stride)
+
+
+class Tiles(NamedTuple):
+    """A grid with too many variables for a piece each, whose first state is in `Scene.under`.
+
+    A cell that changes is covered with `blank`, and then with the look of its value.
+    """
+
+    columns: int
+    cells: int
+    blank: Look
+    looks: Mapping[int, Look]
+
+
+@dataclass
+class Scene:
+    """Layers, from the bottom up. The replay page leaves out `still`, which shows one state only.
+
+    `routes` gives the points between which each move of a graph goes. `zoom` is how much larger
+    than usual the lettering round the picture must be.
+    """
+
+    title: str = ""
+    under: list[Shape] = field(default_factory=list)
+    pieces: list[Piece] = field(default_factory=list)
+    over: list[Shape] = field(default_factory=list)
+    still: list[Shape] = field(default_factory=list)
+    tiles: Tiles | None = None
+    routes: dict[str, tuple[Point, Point]] = field(default_factory=dict)
+    zoom: float = 1
+    low: Point = 0
+    high: Point = 0
+
+    def shapes(self, state: Sequence[int]) -> list[Shape]:
+        """The picture of a state. Lettering comes last, so that nothing hides it."""
+        moving = [shape for piece in self.pieces for shape in piece.shapes(state[piece.variable])]
+        shapes = [*self.under, *moving, *self.over, *self.still]
+        return list(merged(sorted(shapes, key=lambda shape: isinstance(shape, Text))))
+
+    def include(self, shapes: Iterable[Shape], margin: float = 0) -> None:
+        """Widen the frame to hold these shapes too."""
+        points = [point for shape in shapes for point in _corners(shape)]
+        if self.low != self.high:
+            points += [self.low, self.high]
+        low, high = bounds(points)
+        self.low, self.high = low - margin * (1 + 1j), high + margin * (1 + 1j)
+
+
+def disc(at: Point, radius: float, paint: Paint) -> Box:
+    return Box(at, 2 * radius * (1 + 1j), radius, paint)
+
+
+def line(points: Iterable[Point], paint: Paint) -> Path:
+    return Path((tuple(points),), paint)
+
+
+def bounds(points: Iterable[Point]) -> tuple[Point, Point]:
+    listed = list(points) or [0]
+    xs, ys = [point.real for point in listed], [point.imag for point in listed]
+    return complex(min(xs), min(ys)), complex(max(xs), max(ys))
+
+
+def shifted(shapes: Iterable[Shape], by: Point) -> Iterator[Shape]:
+    for shape in shapes:
+        if isinstance(shape, Path):
+            yield Path(tuple(tuple(p + by for p in each) for each in shape.lines), shape.paint)
+        else:
+            yield shape._replace(at=shape.at + by)
+
+
+def merged(shapes: Iterable[Shape]) -> Iterator[Shape]:
+    """Join neighbouring paths of one paint, which makes large pictures far cheaper to render."""
+    for paint, group in groupby(shapes, lambda s: s.paint if isinstance(s, Path) else None):
+        if paint is None:
+            yield from group
+        else:
+            yield Path(tuple(each for s in group if isinstance(s, Path) for each in s.lines), paint)
+
+
+def clipped(words: str, length: int) -> str:
+    return words if len(words) <= length else words[: length - 1] + "…"
+
+
+def decimal(number: float, digits: int = 2) -> str:
+    text = f"{number:.{digits}f}".rstrip("0").rstrip(".")
+    return "0" if text == "-0" else text
+
+
+def _corners(shape: Shape) -> Iterable[Point]:
+    if isinstance(shape, Path):
+        return (point for each in shape.lines for point in each)
+    if isinstance(shape, Box):
+        return shape.at - shape.size / 2, shape.at + shape.size / 2
+    half = complex(shape.width, shape.size) / 2
+    middle = shape.at + (half.real if shape.flush else 0)
+    return middle - half, middle + half
+
+
+def _width(char: str) -> float:
+    if char.isascii():
+        if char in "mwMW@%":
+            return 0.9
+        return 0.33 if char in " fijlrtI.,:;'|!()[]" else 0.7 if char.isupper() else 0.58
+    return 1 if char in "→…" or unicodedata.east_asian_width(char) in "WF" else 0.65
