@@ -6,9 +6,21 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from puzzles.errors import InputError, quoted, unknown
+from puzzles.formats.limits import MAX_DEPTH, MAX_VALUES, past_limit
 
 FORMAT = 1
 NAME = r"[\w.]+"
+_STRING_OR_COMMENT = "|".join(
+    (
+        r'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{0,5}',
+        r"'''(?:[^']++|'(?!''))*+'{0,5}",
+        r'"(?:[^"\\\n]++|\\.)*+"?',
+        r"'[^'\n]*+'?",
+        r"#.*",
+    )
+)
+# In a file, one of these that is empty has most likely lost its contents to a slip.
+_OPTIONAL = ("ports", "define", "states", "assume", "claims", "positions", "parts")
 T = TypeVar("T")
 _KINDS = {str: "text in quotes", int: "a whole number", bool: "true or false", dict: "a table"}
 
@@ -79,8 +91,8 @@ class Table:
 
     def table(self, key: str) -> "Table":
         data = self.get(key, dict) or {}
-        header = re.compile(rf"^\s*\[?\s*({re.escape(key)})\s*[=\]]", re.M)
-        found = header.search(self.text, self.offset) if data else None
+        header = re.compile(rf"^[ \t]*+\[?[ \t]*+({re.escape(key)})[ \t]*[=\]]", re.M)
+        found = header.search(self.text, self.offset) if key in self else None
         return Table(data, self.source, self.text, found.start(1) if found else self.offset)
 
     def tables(self, key: str) -> list["Table"]:
@@ -100,22 +112,60 @@ def parse_document(text: str, source: str = "") -> Table:
     import tomllib
 
     try:
+        check_nesting(text)
         document = Table(tomllib.loads(text), source, text)
+    except InputError as error:
+        raise error.at(source or None) from None
     except tomllib.TOMLDecodeError as error:
-        line = re.search(r"at line (\d+)", str(error))
-        where = int(line[1]) if line else text.count("\n") + 1
-        raise InputError(f"not valid TOML: {error}", source or None, where) from None
-    except (RecursionError, ValueError):
-        raise InputError("a value is too long or nests too deeply", source or None) from None
+        raise _syntax_error(str(error), text).at(source or None) from None
+    except ValueError:
+        raise InputError("a number is too long; shorten it", source or None) from None
+    check_format(document)
+    for key in _OPTIONAL:
+        if document.data.get(key) in ([], {}):
+            raise document.error(f"{key} is empty; fill it in or remove it", key)
+    return document
+
+
+def _syntax_error(message: str, text: str) -> InputError:
+    found = re.search(r"at line (\d+)", message)
+    number = int(found[1]) if found else text.rstrip().count("\n") + 1
+    line = text.split("\n", number)[number - 1]
+    if odd := re.search("[\u00a0\u2018\u2019\u201c\u201d]", line):
+        advice = f"replace U+{ord(odd[0]):04X} with a plain quote or space"
+    else:
+        advice = "look for a missing quote, comma or bracket, or a key given twice"
+    return InputError(f"not valid TOML: {message}; {advice}", line=number)
+
+
+def check_format(document: Table) -> None:
     version = document.get("format", int)
     if version is not None and version != FORMAT:
         advice = "upgrade gadgetcheck" if version > FORMAT else f"write format = {FORMAT}"
         cause = f"this file has format {version}, and this release reads format {FORMAT}; {advice}"
         raise document.error(cause, "format")
-    return document
+
+
+def check_nesting(text: str) -> None:
+    """Refuse TOML or JSON on which the parser would spend its stack, or minutes."""
+    if sum(map(text.count, ",[{\n")) > MAX_VALUES:
+        raise past_limit("the file", MAX_VALUES, "values and lines")
+    bare = re.sub(_STRING_OR_COMMENT, "", text)
+    if re.search(rf"\.(?:[^.=,\n]*+\.){{{MAX_DEPTH}}}", bare):
+        raise past_limit("a key", MAX_DEPTH, "dotted parts")
+    depth = 0
+    for bracket in re.finditer(r"[\[\]{}]", bare):
+        depth += 1 if bracket[0] in "[{" else -1
+        if depth > MAX_DEPTH:
+            raise past_limit("a value", MAX_DEPTH, "levels of brackets")
+        if depth < 0:
+            return  # The parser stops here too.
 
 
 def write_document(data: Mapping[str, Any]) -> str:
     import tomli_w
 
-    return tomli_w.dumps({"format": FORMAT, **data}, multiline_strings=True)
+    kept = {key: value for key, value in data.items() if value or key not in _OPTIONAL}
+    # Between triple quotes, a carriage return would not come back.
+    multiline = not any(isinstance(value, str) and "\r" in value for value in kept.values())
+    return tomli_w.dumps({"format": FORMAT, **kept}, multiline_strings=multiline)

@@ -7,10 +7,9 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from puzzles.errors import InputError
+from puzzles.formats.limits import MAX_CHARACTERS, past_limit
 
 STANDARD_INPUT = "-"
-# Room for a 2,000x2,000 board with a space between its cells, twice over.
-MAX_CHARACTERS = 20_000_000
 _CHUNK = 1 << 16
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -43,7 +42,7 @@ def _decoder(head: bytes) -> io.IncrementalNewlineDecoder:
 
 
 def _chunks(stream: io.BufferedIOBase) -> Iterator[str]:
-    """The text as it arrives, so that a pipe gets each answer before it sends the next puzzle."""
+    """The text as it arrives, with every kind of line end made a newline."""
     chunk = stream.read(4)
     decoder = _decoder(chunk)
     chunk += stream.read1(_CHUNK)
@@ -97,16 +96,12 @@ def _similar_file(path: FilePath) -> str:
     return f' (did you mean "{os.path.join(folder, close[0])}"?)' if close else "; check the path"
 
 
-def too_long(what: str) -> InputError:
-    return InputError(f"{what} has more than {MAX_CHARACTERS:,} characters, which is the limit")
-
-
 def read_text(path: FilePath) -> str:
     parts, size = [], 0
     for text in _read_chunks(path):
         parts.append(text)
         if (size := size + len(text)) > MAX_CHARACTERS:
-            raise too_long("the file").at(source_name(path))
+            raise past_limit("the file", MAX_CHARACTERS, "characters").at(source_name(path))
     return "".join(parts)
 
 
@@ -122,9 +117,15 @@ def read_lines(path: FilePath) -> Iterator[str]:
             yield from whole
         begun.append(rest)
         if (size := size + len(rest)) > MAX_CHARACTERS:
-            raise too_long("a line").at(source_name(path))
+            raise past_limit("a line", MAX_CHARACTERS, "characters").at(source_name(path))
     if size:
         yield "".join(begun)
+
+
+def split_lines(text: str) -> Iterator[str]:
+    """The lines of text that is already in memory, as `read_lines` would give them."""
+    for line in io.StringIO(text.replace("\ufeff", ""), newline=None):
+        yield line.removesuffix("\n")
 
 
 def _same_file(one: FilePath, other: FilePath) -> bool:

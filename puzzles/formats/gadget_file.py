@@ -33,7 +33,12 @@ def _read_all_but_claims(document: Table) -> ClaimReader:
     reader = ClaimReader(
         gadget, _vocabulary(document.table("define"), gadget), _read_all_but_claims
     )
-    gadget.assumptions = tuple(_assumption(table, reader) for table in document.tables("assume"))
+    assumptions: dict[str, Assumption] = {}
+    for table in document.tables("assume"):
+        assumption = _assumption(table, reader)
+        if assumptions.setdefault(assumption.name, assumption) is not assumption:
+            raise table.error(f"two assumptions are named {quoted(assumption.name)}; rename one")
+    gadget.assumptions = tuple(assumptions.values())
     return reader
 
 
@@ -44,6 +49,8 @@ def _vocabulary(table: Table, gadget: Gadget) -> Vocabulary:
         with table.reading(text, f"{name} ="):
             if name in RESERVED or name in gadget.states or not re.fullmatch(NAME, name):
                 raise InputError("a definition needs a name that no state or keyword has")
+            if name in ("starts", "title"):
+                raise InputError(f"{name} belongs above the first [table]")
             words.condition(name)
     return words
 
@@ -57,5 +64,7 @@ def _assumption(table: Table, reader: ClaimReader) -> Assumption:
     if "always" in table:
         return Assumption(name, always=reader.condition(table, "always"))
     with table.reading(kinds[0]):
+        if not table.texts(kinds[0]):
+            raise InputError(f"{kinds[0]} lists no move; name one")
         moves = frozenset(read_move(reader.gadget.puzzle, text) for text in table.texts(kinds[0]))
     return Assumption(name, Restriction(reader.condition(table, "when"), moves, "next" in table))

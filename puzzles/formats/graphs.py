@@ -1,51 +1,54 @@
 """The puzzle in a TOML document: its graph or board, its goal, and the stubs of its ports."""
 
-import math
 import re
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from puzzles.constraint_logic import WEIGHTS, Arc, ConstraintLogic
 from puzzles.errors import InputError, quoted, suggestion, unknown
+from puzzles.formats.boards import board_data, read_rush_hour, read_unit_board
 from puzzles.formats.documents import NAME, Table
-from puzzles.formats.grids import read_lettered, write_lettered
-from puzzles.grid import Cell, read_cell
 from puzzles.rules import Puzzle
 from puzzles.rush_hour import RushHour
 from puzzles.subway import Edge, Subway
 from puzzles.tokens import OUTSIDE
 from puzzles.unit_rush_hour import UnitRushHour
 
-_SUBWAY_KEYS = ("edges", "tokens", "goal", "positions", "bubbles")
+_SUBWAY_KEYS = ("edges", "tokens", "isolated", "goal", "positions", "bubbles")
 PUZZLE_KEYS = {
     "oriented-subway-shuffle": _SUBWAY_KEYS,
     "subway-shuffle": _SUBWAY_KEYS,
     "ncl": ("edges", "free", "goal", "positions"),
     "1x1-rush-hour": ("board", "exit", "bubbles"),
-    "rush-hour": ("board", "special", "exit", "metric"),
+    "rush-hour": ("board", "size", "cars", "blocks", "special", "exit", "metric"),
 }
 GADGET_KEYS = ("ports", "define", "states", "starts", "assume", "claims")
+_COMMON_KEYS = ("format", "puzzle", "title", *GADGET_KEYS)
 _EDGE = re.compile(rf"\s*({NAME})\s*(->|--|<-)\s*({NAME})\s+({NAME})\s*")
 _ARC = re.compile(rf"\s*({NAME})\s*:(.*)")
 
 
 def read_puzzle(document: Table) -> Puzzle:
-    kind = document.need("puzzle", str)
+    if "puzzle" not in document:
+        document.allow({*(key for keys in PUZZLE_KEYS.values() for key in keys), *_COMMON_KEYS})
+        raise document.error(f'the key "puzzle" is missing; it is one of {", ".join(PUZZLE_KEYS)}')
+    kind = document.need("puzzle", str).strip().lower()
     if kind not in PUZZLE_KEYS:
         raise document.error(unknown("puzzle", kind, PUZZLE_KEYS).cause, kind)
-    document.allow(("format", "puzzle", "title", *PUZZLE_KEYS[kind], *GADGET_KEYS))
+    document.allow((*_COMMON_KEYS, *PUZZLE_KEYS[kind]))
     title = document.get("title", str) or ""
     with document.reading(None):
         if kind == "ncl":
             return _constraint_logic(document, title)
         if kind == "1x1-rush-hour":
-            return _unit_board(document, title)
+            return read_unit_board(document, title, _bubbles(document))
         if kind == "rush-hour":
-            return _lettered_board(document, title)
+            return read_rush_hour(document, title)
         return _subway(document, title, oriented=kind.startswith("oriented"))
 
 
 def read_edge(text: str) -> Edge:
-    if not (match := _EDGE.fullmatch(text)):
+    if not (match := _EDGE.fullmatch(text.replace("\N{RIGHTWARDS ARROW}", "->"))):
         raise InputError('expected two vertices and a colour, as in "a -> b red" or "a -- b red"')
     tail, arrow, head, colour = match.groups()
     if arrow == "<-":
@@ -62,15 +65,11 @@ def read_arc(text: str) -> Arc:
     return Arc(match[1], edge.tail, edge.head, edge.colour)
 
 
-def read_opening(text: str, height: int, width: int) -> tuple[Cell, str]:
-    if len(words := text.split()) != 2:
-        raise InputError('expected a cell and its open side, as in "r3c1 left"')
-    return read_cell(words[0], height, width), words[1]
-
-
 def _edge_texts(document: Table) -> list[str]:
     if "edges" not in document:
         raise document.error('the key "edges" is missing; it must stand above the first [table]')
+    if not document.texts("edges") and not ("ports" in document or "isolated" in document):
+        raise document.error("edges is empty; list them", "edges")
     return document.texts("edges")
 
 
@@ -90,8 +89,10 @@ def _subway(document: Table, title: str, oriented: bool) -> Subway:
     vertices = dict.fromkeys(end for edge in edges for end in edge[:2])
     if doors and OUTSIDE in vertices and OUTSIDE not in doors:
         raise document.error(f'"{OUTSIDE}" is the end of every stub; rename this vertex')
-    tokens = _tokens(document.table("tokens"), vertices)
-    _refuse_misspelt_colours(document, edges, set(tokens.values()))
+    tokens = _tokens(document, vertices)
+    vertices |= dict.fromkeys(tokens)
+    declared = {colour.lower() for colour in document.table("tokens").data}
+    refuse_misspelt_colours(edges, declared)
     goal = document.table("goal")
     goal.allow(("token", "target"))
     with goal.reading(None):
@@ -104,33 +105,48 @@ def _subway(document: Table, title: str, oriented: bool) -> Subway:
             doors=doors,
             bubbles=_bubbles(document),
             title=title,
-            positions=_positions(document.table("positions"), vertices),
+            positions=_positions(document, vertices),
         )
 
 
-def _tokens(table: Table, vertices: dict[str, None]) -> dict[str, str]:
+def _tokens(document: Table, vertices: Collection[str]) -> dict[str, str]:
+    """A token on a vertex without an edge is a slip, unless `isolated` lists the vertex."""
+    if not document.get("tokens", dict) and not document.tables("ports"):
+        raise document.error("there are no [tokens]; list each colour's vertices", "tokens")
+    table, isolated = document.table("tokens"), dict.fromkeys(document.texts("isolated"))
     tokens: dict[str, str] = {}
     for colour in table.data:
-        for vertex in table.texts(colour):
-            if vertex not in vertices:
-                hint = suggestion(vertex, vertices)
-                raise table.error(
-                    f"a token is on {quoted(vertex)}, which no edge has{hint}", vertex
-                )
+        if not re.fullmatch(NAME, colour) or colour in (*_COMMON_KEYS, *_SUBWAY_KEYS):
+            cause = f"{quoted(colour)} cannot be a colour; a key goes above the first [table]"
+            raise table.error(cause, colour)
+        for vertex in map(str.strip, table.texts(colour)):
+            if vertex not in vertices and vertex not in isolated:
+                hint = suggestion(vertex, vertices) or "; list it under isolated if that is meant"
+                cause = f"a token is on {quoted(vertex)}, which no edge has{hint}"
+                raise table.error(cause, vertex)
             if vertex in tokens:
                 raise table.error(f"{quoted(vertex)} holds two tokens; remove one", colour)
             tokens[vertex] = colour.lower()
-    return tokens
+    for vertex in isolated:
+        if vertex in vertices or vertex not in tokens or not re.fullmatch(NAME, vertex):
+            cause = f"an isolated vertex has a token and no edge; remove {quoted(vertex)}"
+            raise document.error(cause, "isolated")
+    # Vertices are numbered in this order, which must not depend on their colours.
+    return {vertex: tokens[vertex] for vertex in (*vertices, *isolated) if vertex in tokens}
 
 
-def _refuse_misspelt_colours(document: Table, edges: list[Edge], held: set[str]) -> None:
+def refuse_misspelt_colours(edges: Collection[Edge], declared: Collection[str]) -> None:
     """An edge of a colour that no token has is legal, so only a near miss is an error."""
-    declared = held | {colour.lower() for colour in document.table("tokens").data}
-    for colour in {edge.colour for edge in edges} - declared:
-        if "did you mean" in (hint := suggestion(colour, declared)):
-            edge = next(str(edge) for edge in edges if edge.colour == colour)
-            cause = f"edge {quoted(edge)}: no token has the colour {quoted(colour)}{hint}"
-            raise document.error(cause, edge)
+    strays = {edge.colour: edge for edge in edges if edge.colour not in declared}
+    for colour, edge in list(strays.items())[:50]:
+        # Numbered colours, such as line1 and line2, are alike on purpose.
+        words = [
+            each for each in declared if each.rstrip("0123456789") != colour.rstrip("0123456789")
+        ]
+        if "did you mean" in (hint := suggestion(colour, sorted(words))):
+            raise InputError(
+                f"edge {quoted(str(edge))}: no token has the colour {quoted(colour)}{hint}"
+            )
 
 
 def _bubbles(document: Table) -> int | None:
@@ -140,16 +156,29 @@ def _bubbles(document: Table) -> int | None:
     return bubbles
 
 
-def _positions(table: Table, vertices: dict[str, None]) -> dict[str, tuple[float, float]]:
-    positions = {}
-    for vertex, point in table.data.items():
+def _positions(document: Table, vertices: Collection[str]) -> dict[str, tuple[float, float]]:
+    table, positions = document.table("positions"), {}
+    for vertex, point in _undotted(table.data):
         if vertex not in vertices:
             raise table.error(unknown("vertex", vertex, vertices).cause, vertex)
-        is_pair = isinstance(point, list) and len(point) == 2
-        if not is_pair or not all(type(x) in (int, float) and math.fabs(x) < 1e9 for x in point):
-            raise table.error(f"the position of {vertex} should be two numbers, [x, y]", vertex)
+        if vertex in positions or not is_point(point):
+            raise table.error(f"{vertex} should have one position of two numbers, [x, y]", vertex)
         positions[vertex] = (point[0], point[1])
     return positions
+
+
+def _undotted(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads the bare key a.b as a table a with a key b."""
+    for key, value in data.items():
+        if isinstance(value, dict) and value:
+            yield from _undotted(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def is_point(value: Any) -> bool:
+    is_pair = isinstance(value, list) and len(value) == 2
+    return is_pair and all(type(x) in (int, float) and abs(x) < 1e9 for x in value)
 
 
 def _constraint_logic(document: Table, title: str) -> ConstraintLogic:
@@ -166,31 +195,8 @@ def _constraint_logic(document: Table, title: str) -> ConstraintLogic:
         document.texts("free") + ([OUTSIDE] if stubs and OUTSIDE in vertices else []),
         flip=goal.need("flip", str) if "goal" in document else None,
         title=title,
-        positions=_positions(document.table("positions"), vertices),
+        positions=_positions(document, vertices),
     )
-
-
-def _unit_board(document: Table, title: str) -> UnitRushHour:
-    rows = ["".join(row.split()) for row in document.need("board", str).splitlines() if row.strip()]
-    openings = []
-    for port in document.tables("ports"):
-        for text in port.texts("stubs"):
-            with port.reading(text, "stub"):
-                openings.append(read_opening(text, len(rows), len(rows[0]) if rows else 0))
-    with document.reading("board"):
-        side = document.get("exit", str) or "left"
-        return UnitRushHour(
-            rows, exit=side, openings=openings, bubbles=_bubbles(document), title=title
-        )
-
-
-def _lettered_board(document: Table, title: str) -> RushHour:
-    with document.reading("board"):
-        board = read_lettered(
-            document.need("board", str), document.get("special", str), document.get("exit", str)
-        )
-        board.title = title
-        return board.with_metric(document.get("metric", str) or board.metric)
 
 
 def puzzle_data(puzzle: Puzzle) -> dict[str, Any]:
@@ -198,18 +204,18 @@ def puzzle_data(puzzle: Puzzle) -> dict[str, Any]:
     data: dict[str, Any] = {"puzzle": puzzle.kind}
     if puzzle.title:
         data["title"] = puzzle.title
-    if isinstance(puzzle, UnitRushHour):
-        return data | {"board": "\n".join(puzzle.rows) + "\n", "exit": puzzle.exit}
-    if isinstance(puzzle, RushHour):
-        board = write_lettered(puzzle)
-        return data | {"board": board, "special": puzzle.special, "exit": puzzle.exit,
-                       "metric": puzzle.metric}  # fmt: skip
+    if isinstance(puzzle, RushHour | UnitRushHour):
+        return data | board_data(puzzle)
     assert isinstance(puzzle, Subway | ConstraintLogic)
     data["edges"] = [str(edge) for edge in puzzle.edges]
     if isinstance(puzzle, Subway):
+        joined = {end for edge in puzzle.edges for end in edge[:2]}
+        if isolated := [vertex for vertex in puzzle.vertices if vertex not in joined]:
+            data["isolated"] = isolated
         data["tokens"] = {colour: [] for colour in puzzle.colours}
-        for vertex, colour in puzzle.tokens.items():
-            data["tokens"][colour].append(vertex)
+        for vertex in puzzle.vertices:
+            if vertex in puzzle.tokens:
+                data["tokens"][puzzle.tokens[vertex]].append(vertex)
         if puzzle.goal is not None:
             data["goal"] = {"token": puzzle.special, "target": puzzle.target}
     else:

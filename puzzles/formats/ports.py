@@ -4,8 +4,9 @@ import re
 
 from puzzles.constraint_logic import ConstraintLogic
 from puzzles.errors import InputError, quoted
+from puzzles.formats.boards import read_opening
 from puzzles.formats.documents import NAME, Table
-from puzzles.formats.graphs import read_arc, read_edge, read_opening
+from puzzles.formats.graphs import read_arc, read_edge
 from puzzles.formats.plays import read_play
 from puzzles.gadget import Crossing, Port
 from puzzles.grid import SIDES, cell_name

@@ -1,74 +1,199 @@
-"""From a path, standard input or a one-line board to the puzzles in it."""
+"""From a path, standard input or a one-line board to the puzzles in it.
+
+The form is told from the text and not from the file's name. Each reader but the one for boards
+is imported when it is needed, to keep a small solve quick.
+"""
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from io import StringIO
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from puzzles.errors import InputError
 from puzzles.formats.documents import Table, parse_document
-from puzzles.formats.files import FilePath, read_text, source_name
-from puzzles.formats.grids import read_lettered
+from puzzles.formats.files import FilePath, read_lines, source_name, split_lines
+from puzzles.formats.limits import MAX_CHARACTERS, MAX_LINES, past_limit
+from puzzles.formats.lines import is_comment, is_long_board, plain, words_of
+from puzzles.formats.options import FORMS, NO_OPTIONS, Options, apply_options, check_options
+from puzzles.formats.scanning import Found, scan_boards
 from puzzles.rules import Puzzle
-from puzzles.rush_hour import Car, RushHour
-from puzzles.unit_rush_hour import UnitRushHour
 
-FORMS = ("grid", "lines")
+__all__ = ["FORMS", "Entry", "Options", "apply_options", "parse_entries", "read_entries"]
 
-
-class Options(NamedTuple):
-    special: str | None = None
-    exit: str | None = None
-    metric: str | None = None
-    size: str | None = None
-    form: str | None = None
+_Numbered = tuple[int, str]
+_HEAD = 200  # The form shows within this many lines that are not blank or comments.
 
 
 class Entry(NamedTuple):
+    """One puzzle of an input. A TOML document is left for the caller, since it may be a gadget."""
+
     label: str
     content: Puzzle | Table | InputError
 
 
-def apply_options(puzzle: Puzzle, options: Options) -> Puzzle:
-    if isinstance(puzzle, RushHour):
-        return RushHour(
-            puzzle.height, puzzle.width, puzzle.cars, puzzle.blocks,
-            options.special or puzzle.special, options.exit or puzzle.exit,
-            options.metric or puzzle.metric, puzzle.title,
-        )  # fmt: skip
-    if options.metric not in (None, puzzle.metric):
-        raise InputError(f"this puzzle counts {puzzle.metric}; drop --metric")
-    return puzzle
+def read_entries(source: FilePath, options: Options = NO_OPTIONS) -> Iterator[Entry]:
+    if isinstance(source, str) and _is_board(source) and not os.path.exists(source):
+        return parse_entries(source, source if source.isprintable() else "board", options)
+    return _entries(read_lines(source), source_name(source), options)
 
 
-def read_entries(source: FilePath, options: Options = Options()) -> Iterator[Entry]:  # noqa: B008
-    name = source_name(source)
+def parse_entries(text: str, name: str, options: Options = NO_OPTIONS) -> Iterator[Entry]:
+    return _entries(split_lines(text), name, options)
+
+
+def _is_board(argument: str) -> bool:
+    """Whether an argument that names no file is a board, perhaps a faulty one, and not a path."""
+    if "\n" in argument:
+        return True
+    if "/" in argument or "\\" in argument or re.search(r"\.(txt|csv|toml|json)$", argument):
+        return False
+    if any(map(is_long_board, argument.split())):
+        return True
+    is_drawn = len(argument) > 1 and not argument.strip("-|=#.* ") and "=" in argument
+    return is_drawn or "AA" in argument or "XX" in argument or ".." in argument.strip(".")
+
+
+def _entries(texts: Iterable[str], name: str, options: Options) -> Iterator[Entry]:
+    """Labels have a line number if there is more than one entry, so the first must wait."""
+
+    def entry(found: tuple[int, Puzzle | Table | InputError], numbered: bool) -> Entry:
+        number, content = found
+        content = content.at(name) if isinstance(content, InputError) else content
+        return Entry(f"{name}:{number}" if numbered and number else name, content)
+
+    everything = _find(texts, name, options)
+    first = next(everything, None)
+    if first is None:
+        cause = "there is no puzzle here; expected a board, a list of cars, TOML or JSON"
+        first = 1, InputError(cause)
+    second = next(everything, None)
+    yield entry(first, second is not None)
+    for found in chain([second] if second else [], everything):
+        yield entry(found, True)
+
+
+def _find(
+    texts: Iterable[str], name: str, options: Options
+) -> Iterator[tuple[int, Puzzle | Table | InputError]]:
+    """What the text holds. A fault that stops the reading comes last."""
+    feed = _Feed(texts)
     try:
-        inline = not os.path.exists(source) and re.fullmatch(r"[A-Za-z.#]{16,}", name)
-        text = name if inline else read_text(source)
+        check_options(options)
+        lines = iter(feed)
+        head, form = _sniff(lines, name)
+        if form == "toml":
+            yield 1, parse_document(feed.whole_text(head), name)
+            return
+        for found in _scan(form, feed, head, lines, name, options):
+            feed.restart_limits()
+            yield found
     except InputError as error:
-        return iter([Entry(name, error)])
-    return parse_entries(text, name, options)
+        yield error.line or 0, error
 
 
-def parse_entries(text: str, name: str, options: Options = Options()) -> Iterator[Entry]:  # noqa: B008
-    lines = text.split("\n")
-    try:
-        if re.search(r"^puzzle *=", text, re.M):
-            yield Entry(name, parse_document(text, name))
-        elif "=" in text:
-            yield Entry(name, apply_options(UnitRushHour(text.split()), options))
-        elif "," in text:
-            rows = [line.split(",") for line in lines[1:] if line]
-            cars = [Car(n, o == "H", int(r) - 1, int(c) - 1, int(k)) for n, o, c, r, k in rows]
-            side = max(car.offset + car.length for car in cars)
-            yield Entry(name, apply_options(RushHour(side, side, cars, (), "X"), options))
-        elif text[:1].isdigit():
-            for number, line in enumerate(lines, 1):
-                if line:
-                    board = read_lettered(line.split()[1])
-                    yield Entry(f"{name}:{number}", apply_options(board, options))
-        else:
-            yield Entry(name, apply_options(read_lettered(text), options))
-    except InputError as error:
-        yield Entry(name, error.at(name))
+class _Feed:
+    """Numbered lines, with a limit on how much may go by between one puzzle and the next."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self.texts = iter(texts)
+        self.restart_limits()
+
+    def restart_limits(self) -> None:
+        self.lines = self.characters = 0
+
+    def __iter__(self) -> Iterator[_Numbered]:
+        for number, text in enumerate(self.texts, 1):
+            self.lines += 1
+            if self.lines > MAX_LINES:
+                raise past_limit("one puzzle", MAX_LINES, "lines").at(None, number)
+            yield number, self._counted(text)
+
+    def _counted(self, text: str) -> str:
+        self.characters += len(text) + 1
+        if self.characters > MAX_CHARACTERS:
+            raise past_limit("one puzzle", MAX_CHARACTERS, "characters")
+        return "" if text.startswith("```") else text  # The fence of a Markdown block.
+
+    def whole_text(self, head: list[_Numbered]) -> str:
+        """A document, of which `head` has been read."""
+        text = StringIO()
+        for line in chain((line for _, line in head), self.texts):
+            text.write("\n" if line.startswith("```") else line + "\n")
+            if text.tell() > MAX_CHARACTERS:
+                raise past_limit("the file", MAX_CHARACTERS, "characters")
+        return text.getvalue()
+
+
+def _sniff(lines: Iterator[_Numbered], name: str) -> tuple[list[_Numbered], str]:
+    """The first lines, up to one that shows the form, and that form."""
+    head: list[_Numbered] = []
+    seen = 0
+    if name.lower().endswith(".toml"):
+        return head, "toml"
+    for number, text in lines:
+        head.append((number, text))
+        text = plain(text[:1000]).strip()
+        if form := text and _form_of(text, is_first=not seen):
+            return head, form
+        seen += bool(text) and not is_comment(text)
+        if seen > _HEAD:
+            break
+    return head, "boards"
+
+
+def _form_of(text: str, is_first: bool) -> str | None:
+    if _is_marker(text, "rh-input"):
+        return "rh"
+    if is_first and (text[0] == "{" or text == "[" or "".join(text.split()).startswith("[{")):
+        return "json"
+    key = text.partition("=")[0].strip("\"' \t")
+    if "=" in text and key.lower() in ("format", "puzzle", "edges"):
+        return "toml"
+    words = [word.lower() for word in words_of(text)]
+    if len(words) == 4 and words[2] in ("h", "v") and (words[0] + words[1]).isdecimal():
+        return "jams"
+    if len(words) > 2 and sum(len(word) > 2 and word[:3].isalpha() for word in words) > 1:
+        from puzzles.formats.car_lists import is_header
+
+        if is_header(text):
+            return "cars"
+    if len(words) == 5 and sum(map(str.isdecimal, words)) > 2 and {"h", "v"} & set(words):
+        return "bare cars"
+    return "boards" if not is_comment(text) and any(map(is_long_board, text.split())) else None
+
+
+def _is_marker(text: str, words: str) -> bool:
+    return text.lstrip().startswith("--") and text.strip("- \t,;").lower() == words
+
+
+def _scan(
+    form: str,
+    feed: _Feed,
+    head: list[_Numbered],
+    rest: Iterator[_Numbered],
+    name: str,
+    options: Options,
+) -> Iterator[Found]:
+    lines = chain(head, rest)
+    if form == "json":
+        from puzzles.formats.levels import scan_levels
+
+        uncommented = [(number, "" if is_comment(text) else text) for number, text in head]
+        return scan_levels(feed.whole_text(uncommented), name, options)
+    if form == "cars":
+        from puzzles.formats.car_lists import scan_car_lists
+
+        return scan_car_lists(lines, name, options)
+    if form == "jams":
+        from puzzles.formats.jams import scan_jams
+
+        return scan_jams(lines, options)
+    if form == "bare cars":
+        cause = "this list of cars has no header; add one such as car,orientation,col,row,length"
+        raise InputError(cause, line=head[-1][0])
+    if form == "rh":
+        # The grids outside the two markers only show the same boards again.
+        lines = chain(takewhile(lambda line: not _is_marker(line[1], "end rh-input"), rest))
+    return scan_boards(lines, options)

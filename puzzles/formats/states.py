@@ -61,6 +61,8 @@ def _read_state(table: Table, name: str, gadget: Gadget) -> State | Unplayable:
     if origin is not None and not gadget.states[origin]:
         return Unplayable(name, f"it comes from {origin}, which cannot be played")
     state = puzzle.start if origin is None else gadget.states[origin][origin]
+    if "play" in table and not moves:
+        raise InputError("play lists no move; name one")
     if "set" in table:
         return _assign(puzzle, state, table.need("set", str))
     for done, move in enumerate(moves):

@@ -1,0 +1,87 @@
+"""Boards on one line, bare or as rows of a database, and how a list of them differs from a grid."""
+
+import re
+from collections.abc import Sequence
+from math import isqrt
+
+from puzzles.errors import InputError, quoted
+from puzzles.formats.drawings import Board, is_unit, unit_board
+from puzzles.formats.grids import BadCell, lettered_board
+from puzzles.formats.limits import check_board_size
+from puzzles.formats.lines import BOARD, LONG, Line, is_long_board, words_of
+from puzzles.formats.options import Options, read_size
+
+
+def listed_board(line: Line, options: Options) -> Board:
+    """Numbers beside the board are ignored: they may be a length, a level or a count of states."""
+    if line.kind == BOARD:
+        for word in words_of(line.text.partition(line.cells)[2]):
+            if not word.isdecimal():
+                _check_remark(word)
+    cells = line.cells.strip() if "." in line.cells else line.cells
+    return one_line_board(cells.replace(" ", "."), options)
+
+
+def _check_remark(word: str) -> None:
+    if re.fullmatch(r"[^\W\d][:=]?\d+", word):
+        raise InputError(
+            f"{quoted(word)} is a fuel limit, which changes the rules; "
+            "remove the limits to solve the plain board"
+        )
+    if is_long_board(word):
+        raise InputError("this line has more than one board; give each a line of its own")
+
+
+def one_line_board(cells: str, options: Options) -> Board:
+    unit = ("=" in cells or "|" in cells) and is_unit(cells)
+    height, width = _shape(cells, unit) if options.size is None else read_size(options.size)
+    if height * width != len(cells):
+        wanted = f"a {options.size} board" if options.size else "a square board"
+        raise InputError(
+            f"{len(cells)} cells do not make {wanted}; "
+            "look for a lost or doubled cell, or give rows and columns with --size"
+        )
+    check_board_size(height, width)
+    rows = [cells[left : left + width] for left in range(0, len(cells), width)]
+    try:
+        return unit_board(rows, options) if unit else lettered_board(rows, options)
+    except BadCell as error:
+        raise InputError(error.cause) from None
+
+
+def _shape(cells: str, unit: bool) -> tuple[int, int]:
+    """A square, unless the line can only have been meant as a board of one row."""
+    side = isqrt(len(cells))
+    is_short = len(cells) < LONG and side * side != len(cells)
+    return (
+        (1, len(cells)) if is_short or (unit and (side < 3 or "|" not in cells)) else (side, side)
+    )
+
+
+def square_rows(rows: list[str]) -> list[str]:
+    """The rows as they are, unless there is just one and it folds into a square."""
+    side = isqrt(len(rows[0]))
+    if len(rows) > 1 or side * side != len(rows[0]):
+        return rows
+    return [rows[0][left : left + side] for left in range(0, side * side, side)]
+
+
+def has_board_length(cells: str, options: Options) -> bool:
+    if options.size is None:
+        return len(cells) == max(isqrt(len(cells)), 3) ** 2
+    height, width = read_size(options.size)
+    return len(cells) == height * width
+
+
+def is_list(rows: Sequence[Line], options: Options) -> bool:
+    """Whether half of the rows, and two at least, each hold the whole of one special car."""
+    if options.form == "grid":
+        return False
+    boards = [row.cells for row in rows if has_board_length(row.cells, options)]
+    counts = [sum(cells.count("=") == 1 for cells in boards)]
+    for name in (options.special,) if options.special else "AXa":
+        counts.append(sum(cells.count(name) >= 2 for cells in boards))
+    counts.append(
+        sum(cells.islower() and "xx" in cells and cells.count("x") < 4 for cells in boards)
+    )
+    return max(counts) >= max(2, len(rows) / 2)
