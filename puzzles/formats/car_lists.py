@@ -157,12 +157,12 @@ def _is_note(cell: str) -> bool:
 
 
 def read_number(text: str, what: str) -> int:
-    match = re.fullmatch(r"([0-9]{1,6})([.,]0+)?", text)
-    if not match or int(match[1]) > MAX_SIDE:
-        raise InputError(
-            f"the {what} {quoted(text)} should be a whole number from 0 to {MAX_SIDE:,}"
-        )
-    return int(match[1])
+    """A spreadsheet may have saved 2 as 2.0, 2,00 or 2E+00."""
+    is_number = re.fullmatch(r"[0-9]{1,6}([.,][0-9]*)?([eE]\+?[0-9]{1,2})?", text)
+    number = float(text.replace(",", ".")) if is_number else -1.0
+    if not (number.is_integer() and 0 <= number <= MAX_SIDE):
+        raise InputError(f"the {what} {quoted(text)} should be a whole number from 0 to {MAX_SIDE:,}")
+    return int(number)
 
 
 def _with_blocks(listed: Sequence[Listed], options: Options) -> list[Listed]:

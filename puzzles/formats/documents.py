@@ -166,6 +166,7 @@ def write_document(data: Mapping[str, Any]) -> str:
     import tomli_w
 
     kept = {key: value for key, value in data.items() if value or key not in _OPTIONAL}
-    # Between triple quotes, a carriage return would not come back.
-    multiline = not any(isinstance(value, str) and "\r" in value for value in kept.values())
-    return tomli_w.dumps({"format": FORMAT, **kept}, multiline_strings=multiline)
+    # Only a board gains from triple quotes, and a title's line ends might not survive them.
+    multiline = kept.get("title", "").isprintable()
+    text = tomli_w.dumps({"format": FORMAT, **kept}, multiline_strings=multiline)
+    return text.replace("\ufeff", "\\uFEFF")  # Readers drop byte-order marks.

@@ -8,6 +8,7 @@ from puzzles.constraint_logic import WEIGHTS, Arc, ConstraintLogic
 from puzzles.errors import InputError, quoted, suggestion, unknown
 from puzzles.formats.boards import board_data, read_rush_hour, read_unit_board
 from puzzles.formats.documents import NAME, Table
+from puzzles.formats.lines import plain
 from puzzles.rules import Puzzle
 from puzzles.rush_hour import RushHour
 from puzzles.subway import Edge, Subway
@@ -92,6 +93,7 @@ def _subway(document: Table, title: str, oriented: bool) -> Subway:
     tokens = _tokens(document, vertices)
     vertices |= dict.fromkeys(tokens)
     declared = {colour.lower() for colour in document.table("tokens").data}
+    edges = [_respelt(edge, declared) for edge in edges]
     refuse_misspelt_colours(edges, declared)
     goal = document.table("goal")
     goal.allow(("token", "target"))
@@ -116,9 +118,10 @@ def _tokens(document: Table, vertices: Collection[str]) -> dict[str, str]:
     table, isolated = document.table("tokens"), dict.fromkeys(document.texts("isolated"))
     tokens: dict[str, str] = {}
     for colour in table.data:
-        if not re.fullmatch(NAME, colour) or colour in (*_COMMON_KEYS, *_SUBWAY_KEYS):
-            cause = f"{quoted(colour)} cannot be a colour; a key goes above the first [table]"
-            raise table.error(cause, colour)
+        if not re.fullmatch(NAME, colour):
+            raise table.error(
+                f"{quoted(colour)} cannot be a colour; use letters and digits", colour
+            )
         for vertex in map(str.strip, table.texts(colour)):
             if vertex not in vertices and vertex not in isolated:
                 hint = suggestion(vertex, vertices) or "; list it under isolated if that is meant"
@@ -133,6 +136,17 @@ def _tokens(document: Table, vertices: Collection[str]) -> dict[str, str]:
             raise document.error(cause, "isolated")
     # Vertices are numbered in this order, which must not depend on their colours.
     return {vertex: tokens[vertex] for vertex in (*vertices, *isolated) if vertex in tokens}
+
+
+def _respelt(edge: Edge, declared: Collection[str]) -> Edge:
+    """The edge with its colour spelt as the tokens spell it, British or American."""
+    if edge.colour not in declared:
+        typed = plain(edge.colour)
+        for one, other in (("gray", "grey"), ("color", "colour")):
+            for colour in (typed.replace(one, other), typed.replace(other, one)):
+                if colour in declared:
+                    return edge._replace(colour=colour)
+    return edge
 
 
 def refuse_misspelt_colours(edges: Collection[Edge], declared: Collection[str]) -> None:

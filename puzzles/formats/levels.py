@@ -9,6 +9,7 @@ from typing import Any
 from puzzles.errors import InputError, quoted, unknown
 from puzzles.formats.documents import FORMAT, NAME, Table, check_format, check_nesting
 from puzzles.formats.graphs import is_point, refuse_misspelt_colours
+from puzzles.formats.lines import plain
 from puzzles.formats.options import Options, ambiguous, apply_options
 from puzzles.formats.scanning import Found, attempt
 from puzzles.rules import Puzzle
@@ -18,7 +19,7 @@ KEYS = ("nodes", "edges", "cars", "target")
 # Keys that say nothing about the rules. Any other might, so it is refused.
 REMARKS = (
     *("format", "title", "name", "id", "level", "number", "author", "source", "comment"),
-    *("description", "difficulty", "moves", "par", "optimal", "solution", "colors", "colours"),
+    *("description", "notes", "remarks", "difficulty", "moves", "par", "optimal", "solution", "colors", "colours"),
 )
 
 
@@ -130,7 +131,7 @@ def _rows(value: Any, key: str, parts: tuple[str, ...]) -> list[list[Any]]:
 
 
 def _name(value: Any) -> str:
-    name = str(value).strip().removeprefix("#") if type(value) in (str, int) else ""
+    name = plain(str(value)).strip().removeprefix("#") if type(value) in (str, int) else ""
     if not re.fullmatch(NAME, name):
         shown = json.dumps(value)[:80]
         raise InputError(f"{shown} cannot be a name; use letters, digits, _ and .")

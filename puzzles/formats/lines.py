@@ -152,9 +152,18 @@ def _kind_among(line: Line, before: Line | None, after: Line | None) -> str:
     if len(set(line.cells)) == 1:
         around = [other for other in around if other in touching or not touching]
     near = [other.cells for other in around if abs(len(other.cells) - len(line.cells)) <= 2]
+    if line.text.lstrip().startswith("# ") and around and not any(map(_is_spaced, around)):
+        return COMMENT
+    words = words_of(line.text[: 4 * _SAMPLE])
+    if any(other.kind == BOARD for other in touching) and words and words[0].isdecimal():
+        return BOARD  # A database row whose board is beyond recognition.
     if _is_row(line, near):
         return ROW
     return COMMENT if is_comment(line.text) else WORDS
+
+
+def _is_spaced(line: Line) -> bool:
+    return " " in line.text.strip()
 
 
 def _is_row(line: Line, near: list[str]) -> bool:
@@ -189,11 +198,11 @@ def _is_square(cells: str) -> bool:
 
 def _is_word(word: str, near: list[str]) -> bool:
     """Whether this has four letters in a row of which none can belong to a car."""
-    known = _MARKS.union(*near) - {"o", "x"}
+    known = set().union(*near)
     run = 0
     for symbol in word:
-        run = run + 1 if symbol.isalpha() and symbol not in known and word.count(symbol) < 3 else 0
-        if run >= 4 and len(set(word)) * 3 > len(word) * 2:
+        run = run + 1 if symbol.isalpha() and symbol not in known and symbol * 2 not in word else 0
+        if run >= 4:
             return True
     return False
 

@@ -74,14 +74,23 @@ def has_board_length(cells: str, options: Options) -> bool:
 
 
 def is_list(rows: Sequence[Line], options: Options) -> bool:
-    """Whether half of the rows, and two at least, each hold the whole of one special car."""
+    """Whether the rows cannot be one grid, and half of them each hold a whole special car."""
     if options.form == "grid":
         return False
     boards = [row.cells for row in rows if has_board_length(row.cells, options)]
-    counts = [sum(cells.count("=") == 1 for cells in boards)]
-    for name in (options.special,) if options.special else "AXa":
-        counts.append(sum(cells.count(name) >= 2 for cells in boards))
-    counts.append(
-        sum(cells.islower() and "xx" in cells and cells.count("x") < 4 for cells in boards)
-    )
-    return max(counts) >= max(2, len(rows) / 2)
+    with_special = sum(holds_special(cells, options) for cells in boards)
+    if 2 * with_special < len(rows):
+        return False
+    # In a grid, a car has two cells in one row at most.
+    whole_cars = [
+        car
+        for cells in boards
+        for car in set(cells)
+        if car == "=" or (car.isalpha() and car not in "ox" and cells.count(car) > 1)
+    ]
+    return len(set(whole_cars)) < len(whole_cars)
+
+
+def holds_special(cells: str, options: Options) -> bool:
+    names = [options.special] if options.special else "ax" if cells.islower() else "AX"
+    return "=" in cells or any(cells.count(name) > 1 for name in names)

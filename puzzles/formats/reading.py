@@ -154,7 +154,7 @@ def _form_of(text: str, is_first: bool) -> str | None:
     words = [word.lower() for word in words_of(text)]
     if len(words) == 4 and words[2] in ("h", "v") and (words[0] + words[1]).isdecimal():
         return "jams"
-    if len(words) > 2 and sum(len(word) > 2 and word[:3].isalpha() for word in words) > 1:
+    if len(words) > 2 and sum(len(word) > 1 and word[:2].isalpha() for word in words) > 1:
         from puzzles.formats.car_lists import is_header
 
         if is_header(text):

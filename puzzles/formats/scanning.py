@@ -8,7 +8,7 @@ from puzzles.errors import InputError, quoted
 from puzzles.formats.drawings import drawn_board
 from puzzles.formats.limits import check_board_size
 from puzzles.formats.lines import BOARD, COMMENT, LONG, NUMBERS, ROW, WORDS, Line, classify
-from puzzles.formats.one_line import has_board_length, is_list, listed_board
+from puzzles.formats.one_line import has_board_length, holds_special, is_list, listed_board
 from puzzles.formats.options import Options, ambiguous
 from puzzles.rules import Puzzle
 
@@ -62,6 +62,7 @@ def _parts(lines: Iterable[Line], options: Options) -> Iterator["Line | _Drawing
         is_board = line.kind == BOARD or (line.kind == ROW and (in_list or options.form == "lines"))
         if run and (line.gap or is_board or line.kind != ROW or (is_blank and run.marks_empties)):
             run.touching += [line] if line.kind != ROW and not line.gap else []
+            in_list = line.kind == WORDS and not line.gap and _each_is_a_board(run.rows, options)
             yield from run.trimmed()
             run = None
         if is_board or (in_list and line.kind == WORDS and not has_titles and not _is_rule(line)):
@@ -82,8 +83,25 @@ def _parts(lines: Iterable[Line], options: Options) -> Iterator["Line | _Drawing
         yield from run.trimmed()
 
 
+def _each_is_a_board(rows: list[Line], options: Options) -> bool:
+    if len(rows) > 1:
+        return is_list(rows, options)
+    return _is_long(rows[0], options) and holds_special(rows[0].cells, options)
+
+
+def _is_long(row: Line, options: Options) -> bool:
+    return len(row.cells) >= LONG and has_board_length(row.cells, options)
+
+
 def _is_rule(line: Line) -> bool:
     return not any(map(str.isalnum, line.cells[:200]))
+
+
+def _may_be_row(line: Line, width: int) -> bool:
+    if line.kind == COMMENT:
+        has_words = re.search(r"[^\W\dA-Z]{2}", line.cells)
+        return abs(len(line.cells) - width) <= 1 < len(line.cells) and not has_words
+    return len(line.cells) == width
 
 
 def _refuse_settings(line: Line, options: Options) -> None:
@@ -167,7 +185,7 @@ class _Drawing:
             return
         found = attempt(first, partial(self._board, options))
         could_be_list = len(rows) < _ENOUGH and options.form != "grid" and "=" not in self.symbols
-        if could_be_list and any(self._is_long(row, options) for row in rows):
+        if could_be_list and any(_is_long(row, options) for row in rows):
             alone = [_listed(row, options) for row in rows]
             if 2 * sum(isinstance(each, Puzzle) for _, each in alone) >= len(rows):
                 if isinstance(found[1], InputError) or len(rows) == 1:
@@ -177,10 +195,6 @@ class _Drawing:
                 found = first, ambiguous("these lines have two readings", readings).at(None, first)
         yield found
 
-    @staticmethod
-    def _is_long(row: Line, options: Options) -> bool:
-        return len(row.cells) >= LONG and has_board_length(row.cells, options)
-
     def _board(self, options: Options) -> Puzzle:
         framed = any(line.cells.startswith("+") for line in self.touching)
         board = drawn_board(self.rows, options, self.header, framed)
@@ -189,7 +203,7 @@ class _Drawing:
         # Only a square vouches for its own shape. Any other may have lost or gained a row.
         flag = f"--size {board.height}x{board.width}"
         for line in self.touching:
-            if line.kind != COMMENT and len(line.cells) == board.width and not framed:
+            if not framed and _may_be_row(line, board.width):
                 cause = f"{quoted(line.text.strip())} may be a title ({flag}) or a damaged row"
                 raise InputError(f"{cause} (correct it); say which", line=line.number)
         if self.breaks:
