@@ -68,8 +68,8 @@ class RushHour(Puzzle):
         if len(self.index) < len(self.cars):
             twice = next(car for i, car in enumerate(self.cars) if self.index[car.name] != i)
             raise InputError(f"two cars are named {quoted(twice.name)}; rename one")
-        if fault := self.fault(self.start):
-            raise InputError(fault)
+        if collision := self._collision(self.start):
+            raise InputError(collision)
         if special is not None:
             self.goal = self._touches_exit(special)
 
@@ -141,6 +141,16 @@ class RushHour(Puzzle):
         return self.move_name(car, -distance)
 
     def fault(self, state: State) -> str | None:
+        for i, car in enumerate(self.cars):
+            low, high = sorted((car.offset, state[i]))
+            in_lane = self._in_row[car.row] if car.horizontal else self._in_column[car.column]
+            if any(car.lane_cell(along) in self.blocks for along in range(low, high)) or any(
+                (self.start[i] < self.start[j]) != (state[i] < state[j]) for j in in_lane
+            ):
+                return f"car {car.name} has jumped over a block or a car in its lane"
+        return self._collision(state)
+
+    def _collision(self, state: State) -> str | None:
         taken = dict.fromkeys(self.blocks, "a fixed block")
         for car, offset in zip(self.cars, state, strict=True):
             row, column = car.lane_cell(offset)

@@ -156,7 +156,9 @@ class TokenPuzzle(Puzzle):
         if bubbles != self.bubbles:
             return f"it has {bubbles} bubbles, and the puzzle has {self.bubbles}"
         copies = inside.count(self.special_token)
-        if self.special_colour and (copies > 1 or (not copies and self.outside is None)):
+        if self.special_colour and (
+            copies > 1 or (not copies and self.outside not in self.special_range)
+        ):
             return f"it has {copies} special tokens"
         return None
 
