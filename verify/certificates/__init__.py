@@ -1,0 +1,1 @@
+"""Evidence for a verdict, which can be checked without searching."""

@@ -1,0 +1,121 @@
+"""Gathers the evidence for one answer: its play, and why there is no shorter one, or none."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from encoders.dimacs import dimacs
+from encoders.obligations import bounded_play, induction, unreachability
+from encoders.unrolling import Formula
+from verify.answers import INTERRUPTED, Answer, EngineError, Limits, Stopped
+from verify.certificates import drat, state_lists
+from verify.engines import decide
+from verify.processes import call
+from verify.queries import Query
+from verify.translation import Translation, read_clauses
+
+Files = dict[str, str]
+MOST_VALUES_LISTED = 100_000_000
+MOST_STATES_LISTED = 500_000
+# One move a step cannot get this far, and a list of states serves instead.
+LONGEST_BOUND_BY_SAT = 130
+SECONDS_BEFORE_LISTING = 30
+SECONDS_FOR_A_PROOF = 600
+
+
+class Evidence(NamedTuple):
+    record: dict[str, Any]
+    files: Files
+
+
+def gather(query: Query, answer: Answer, prefix: str, limits: Limits, minimal: bool) -> Evidence:
+    """If `minimal`, a play comes with evidence that it is shortest. File names begin `prefix`."""
+    record: dict[str, Any] = {}
+    if answer.start is not None and answer.moves is not None:
+        record["play"] = {"start": query.game.start_name(answer.start), "moves": list(answer.moves)}
+    limits = limits._replace(max_moves=None, progress=None)
+    if limits.deadline is None:
+        limits = limits.at_most(SECONDS_FOR_A_PROOF)
+    try:
+        if answer.unreachable:
+            found = _no_play(query, answer, prefix, limits)
+        elif answer.lower_bound and (minimal or answer.moves is None):
+            found = _no_short_play(query, answer, prefix, limits)
+        else:
+            found = Evidence({}, {})
+    except Stopped as stop:
+        found = Evidence({"missing": f"no evidence was found for the negative part: {stop}"}, {})
+    return Evidence(record | found.record, found.files)
+
+
+def _listable(query: Query, answer: Answer) -> bool:
+    most = min(MOST_STATES_LISTED, MOST_VALUES_LISTED // max(len(query.game.puzzle.start), 1))
+    return answer.states is not None and answer.states <= most
+
+
+def _listed(query: Query, bound: int | None, prefix: str, limits: Limits) -> Evidence:
+    name = f"{prefix}states.txt"
+    text = call(limits, state_lists.listing, query, bound, limits)
+    return Evidence({"states": {"file": name, "bound": bound}}, {name: text})
+
+
+def _no_play(query: Query, answer: Answer, prefix: str, limits: Limits) -> Evidence:
+    if answer.invariant is None and _listable(query, answer):
+        return _listed(query, None, prefix, limits)
+    if answer.invariant is None:
+        answer = answer.merged(decide(query, "ic3", limits))
+    if answer.stopped == INTERRUPTED:
+        raise KeyboardInterrupt
+    if answer.invariant is None:
+        raise Stopped("too many states to list, and IC3 found no invariant in time")
+    name = f"{prefix}invariant.txt"
+    files = call(limits, _prove_invariant, query, answer.invariant, prefix)
+    text = "".join(f"{line}\n" for line in answer.invariant)
+    return Evidence({"invariant": {"file": name, "proofs": prefix}}, {name: text, **files})
+
+
+def _no_short_play(query: Query, answer: Answer, prefix: str, limits: Limits) -> Evidence:
+    bound, listable = answer.lower_bound - 1, _listable(query, answer)
+    if listable and bound > LONGEST_BOUND_BY_SAT:
+        return _listed(query, bound, prefix, limits)
+    # Where search was not enough, there are many commuting moves.
+    parallel = not listable and answer.engine != "sat"
+    patience = limits.at_most(min(SECONDS_BEFORE_LISTING, limits.seconds_left / 2))
+    try:
+        files = call(patience if listable else limits, _prove_bound, query, bound, parallel, prefix)
+    except Stopped:
+        if not listable:
+            raise
+        return _listed(query, bound, prefix, limits)
+    return Evidence({"bounded": {"bound": bound, "parallel": parallel, "proofs": prefix}}, files)
+
+
+def invariant_formulas(query: Query, lines: Sequence[str]) -> dict[str, Formula]:
+    system = Translation(query).system
+    return unreachability(system, read_clauses(system, lines))
+
+
+def bound_formulas(query: Query, bound: int, parallel: bool) -> dict[str, Formula]:
+    """The bounded formula and, if it leans on lemmas, the obligations that justify them."""
+    system = Translation(query, parallel).system
+    lemmas = induction(system, system.invariants) if system.lemmas else {}
+    formulas = {f"lemmas-{name}": formula for name, formula in lemmas.items()}
+    return {"bound": bounded_play(system, bound), **formulas}
+
+
+def _prove_invariant(query: Query, lines: Sequence[str], prefix: str) -> Files:
+    return _prove(invariant_formulas(query, lines), prefix)
+
+
+def _prove_bound(query: Query, bound: int, parallel: bool, prefix: str) -> Files:
+    return _prove(bound_formulas(query, bound, parallel), prefix)
+
+
+def _prove(formulas: dict[str, Formula], prefix: str) -> Files:
+    files = {}
+    for name, formula in formulas.items():
+        try:
+            files[f"{prefix}{name}.drat"] = drat.refutation(formula)
+        except EngineError as error:
+            raise EngineError(f"{name}: {error}") from None
+        files[f"{prefix}{name}.cnf"] = dimacs(formula)
+    return files

@@ -1,0 +1,190 @@
+"""Breadth-first search by the compiled kernels, in slices short enough to stop between."""
+
+import ctypes
+import mmap
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from puzzles.conditions import Condition, Is
+from puzzles.rush_hour import RushHour
+from verify.answers import OUT_OF_MEMORY, Answer, Limits
+from verify.search import machine_code
+from verify.search import protocol as p
+from verify.search.packed import PackedSearch
+from verify.search.packing import WORD
+
+WORK_PER_SLICE = 400_000
+ONES = (1 << WORD) - 1
+# Beside its key, a state has a parent and up to four slots of the table, of four bytes each.
+STATE_OVERHEAD = 20
+REUSABLE_STATES = 1 << 18
+_spare: list["Arena"] = []
+
+
+class Region:
+    """Address space, of which only the pages that are touched take memory."""
+
+    def __init__(self, size: int) -> None:
+        private = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
+        self.bytes = mmap.mmap(-1, -(-size // 8) * 8, **private)
+        self.address = ctypes.addressof(ctypes.c_char.from_buffer(self.bytes))
+        self.wide = memoryview(self.bytes).cast("Q")
+        self.narrow = memoryview(self.bytes).cast("i")
+
+
+class Arena:
+    def __init__(self, budget: int) -> None:
+        self.budget = budget
+        most = self.room(1)
+        self.keys = Region(budget + 8)
+        self.parents = Region(4 * most + 8)
+        self.table = Region(max(16 * most, 1 << 14))
+
+    def room(self, words: int) -> int:
+        return min(self.budget // (8 * words + STATE_OVERHEAD), 1 << 30)
+
+
+class Run:
+    """One search from a key of one word. A batch reuses its memory, to save faulting it in."""
+
+    def __init__(self, kernel: str, limits: Limits, first_key: int, drivers: int) -> None:
+        self.kernel = machine_code.loaded[kernel]
+        try:
+            spare = _spare.pop()
+        except IndexError:
+            spare = None
+        self.arena = spare if spare and spare.budget == limits.budget else Arena(limits.budget)
+        self.arena.keys.wide[0] = first_key
+        self.control = control = array("q", bytes(8 * p.CONTROL_SIZE))
+        control[p.COUNT] = control[p.LAYER_END] = control[p.WORDS] = 1
+        control[p.MAX_DEPTH] = (
+            1 << 62 if limits.max_moves is None else min(limits.max_moves, 1 << 62)
+        )
+        control[p.DRIVERS] = drivers
+
+    def advance(self, words: int, first: int, second: int) -> int:
+        control, arena = self.control, self.arena
+        control[p.NEW_WORDS], control[p.ROOM] = words, arena.room(words)
+        if control[p.COUNT] >= control[p.ROOM]:
+            return p.FULL
+        control[p.STOP_AT] = (
+            control[p.HEAD] + 1 + WORK_PER_SLICE // (control[p.DRIVERS] * words + 8)
+        )
+        regions = arena.keys.address, arena.parents.address, arena.table.address
+        return self.kernel(_address(control), *regions, first, second)
+
+    def path(self) -> list[int]:
+        """The keys from the start to the last state found."""
+        size, keys = 8 * self.control[p.WORDS], self.arena.keys.bytes
+        states = [self.control[p.COUNT] - 1]
+        while states[-1]:
+            states.append(self.arena.parents.narrow[states[-1]])
+        return [
+            int.from_bytes(keys[n * size : n * size + size], "little") for n in reversed(states)
+        ]
+
+    def report(self, status: int) -> Answer:
+        return Answer(
+            "bfs",
+            self.control[p.DEPTH] + 1,
+            unreachable=status == p.EXHAUSTED,
+            states=self.control[p.COUNT],
+            stopped=OUT_OF_MEMORY if status == p.FULL else None,
+        )
+
+    def __del__(self) -> None:
+        if hasattr(self, "control") and self.control[p.COUNT] < REUSABLE_STATES and not _spare:
+            _spare.append(self.arena)
+
+
+def _address(numbers: "array[int]") -> int:
+    return numbers.buffer_info()[0]
+
+
+def by_rules(search: PackedSearch, limits: Limits) -> Iterator[Answer]:
+    """The start must not be a target."""
+    packing = search.packing
+    bases = [4 * len(packing.drivers)]
+    for driver in packing.drivers:
+        bases.append(bases[-1] + (1 << driver.width))
+    index = Region(8 * bases[-1] + 8)
+    for i, (shift, width, _) in enumerate(packing.drivers):
+        word, bit = divmod(shift, WORD) if width else (0, 0)
+        index.wide[4 * i : 4 * i + 4] = array("Q", [word, bit, (1 << width) - 1, bases[i]])
+    rules = array("Q", [0])
+    run = Run("by_rules", limits, 0, len(packing.drivers))
+    run.control[p.TARGETS] = _append(rules, [(mask, want, 0) for mask, want in search.targets])
+    words = lookups = 1
+    while True:
+        if packing.bits > words * WORD:
+            words = max(-(-packing.bits // WORD), words + words // 4)
+        status = run.advance(words, index.address, _address(rules))
+        if status == p.FOUND:
+            yield search.answer(run.path(), run.control[p.COUNT])
+            return
+        if status == p.UNKNOWN_RULES:
+            slot = run.control[p.RESULT]
+            number = bisect_right(bases, slot) - 1
+            found = search.books[number][2][slot - bases[number]]
+            index.wide[slot] = _append(rules, [rule[:3] for rule in found])
+            if (lookups := lookups + 1) % 64:
+                continue
+        yield run.report(status)
+        if status not in (p.PAUSED, p.UNKNOWN_RULES):
+            return
+
+
+def _append(table: "array[int]", rules: Sequence[tuple[int, int, int]]) -> int:
+    begins = len(table)
+    table.append(len(rules))
+    for mask, want, flip in rules:
+        terms, rest = [], mask | flip
+        while rest:
+            word = (rest.bit_length() - 1) // WORD
+            terms += [word, *(bits >> word * WORD & ONES for bits in (mask, want, flip))]
+            rest &= (1 << word * WORD) - 1
+        table.extend([len(terms) // 4, *terms])
+    return begins
+
+
+def suits_small_board(board: RushHour, target: Condition) -> bool:
+    fits = max(board.height, board.width) <= 8 and board.height * board.width <= 62
+    return (
+        fits
+        and len(board.cars) <= 20
+        and isinstance(target, Is)
+        and len(_goals(board, target)) == 1
+    )
+
+
+def _goals(board: RushHour, target: Is) -> list[int]:
+    return [offset for offset in board.values(target.variable) if offset in target.values]
+
+
+def small_board(board: RushHour, target: Is, limits: Limits) -> Iterator[Answer]:
+    """The start must not be a target."""
+    width, key = board.width, 0
+    blocks = sum(1 << row * width + column for row, column in board.blocks)
+    shift = 3 * target.variable
+    cars = array("q", [blocks, 7 << shift, _goals(board, target)[0] << shift])
+    for i, (_, horizontal, row, column, length) in enumerate(board.cars):
+        stride, first, span = (
+            (1, row * width, width) if horizontal else (width, column, board.height)
+        )
+        cells = ((1 << stride * length) - 1) // ((1 << stride) - 1) << first
+        cars.extend((cells, stride, span - length))
+        key |= board.start[i] << 3 * i
+    scratch = array("q", bytes(80 * len(board.cars)))
+    run = Run("small_board", limits, key, len(board.cars))
+    run.control[p.STEPS_ONLY] = board.metric == "steps"
+    while (status := run.advance(1, _address(cars), _address(scratch))) != p.FOUND:
+        yield run.report(status)
+        if status != p.PAUSED:
+            return
+    moves = []
+    for before, after in pairwise(run.path()):
+        car = ((before ^ after).bit_length() - 1) // 3
+        moves.append(board.move_name(car, after - before >> 3 * car))
+    yield Answer("bfs", len(moves), board.start, tuple(moves), states=run.control[p.COUNT])

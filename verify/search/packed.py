@@ -1,0 +1,93 @@
+"""Breadth-first search on packed states, in plain Python."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from time import monotonic
+
+from puzzles.conditions import FALSE, State
+from puzzles.errors import InputError
+from puzzles.rules import Puzzle
+from verify.answers import OUT_OF_MEMORY, Answer, Limits
+from verify.search.packing import Packing, Rule, Test, pack
+
+REPORT_EVERY = 0.01
+STATE_OVERHEAD = 130
+
+
+class RuleBook(dict[int, list[Rule]]):
+    """The rules of one driver by its code, each worked out when it is first needed."""
+
+    def __init__(self, packing: Packing, driver: int) -> None:
+        self.packing, self.driver = packing, driver
+
+    def __missing__(self, code: int) -> list[Rule]:
+        rules = self[code] = list(self.packing.rules(self.driver, code))
+        return rules
+
+
+class PackedSearch:
+    def __init__(self, packing: Packing, targets: Sequence[Test]) -> None:
+        self.packing, self.targets = packing, targets
+        self.books = [
+            (shift, (1 << width) - 1, RuleBook(packing, driver))
+            for driver, (shift, width, _) in enumerate(packing.drivers)
+        ]
+        self.parents = {0: 0}
+
+    def run(self, limits: Limits) -> Iterator[Answer]:
+        parents, books = self.parents, self.books
+        layer, depth, report_at = [0], 0, monotonic() + REPORT_EVERY
+        while layer:
+            for mask, want in self.targets:
+                for state in layer:
+                    if state & mask == want:
+                        yield self.answer(self._path_to(state), len(parents))
+                        return
+            depth += 1
+            if limits.max_moves is not None and depth > limits.max_moves:
+                yield Answer("bfs", depth, states=len(parents))
+                return
+            following = []
+            for state in layer:
+                for shift, ones, book in books:
+                    for mask, want, flip, _ in book[state >> shift & ones]:
+                        if state & mask == want and (after := state ^ flip) not in parents:
+                            parents[after] = state
+                            following.append(after)
+                if monotonic() > report_at:
+                    if len(parents) * (STATE_OVERHEAD + self.packing.bits // 7) > limits.budget:
+                        yield Answer("bfs", depth, states=len(parents), stopped=OUT_OF_MEMORY)
+                        return
+                    yield Answer("bfs", depth, states=len(parents))
+                    report_at = monotonic() + REPORT_EVERY
+            layer = following
+        yield Answer("bfs", depth, unreachable=True, states=len(parents))
+
+    def _path_to(self, state: int) -> list[int]:
+        path = [state]
+        while path[-1]:
+            path.append(self.parents[path[-1]])
+        return path[::-1]
+
+    def answer(self, path: Sequence[int], states: int) -> Answer:
+        moves = tuple(
+            next(
+                move
+                for shift, ones, book in self.books
+                for mask, want, flip, move in book[state >> shift & ones]
+                if state ^ flip == after and state & mask == want
+            )
+            for state, after in pairwise(path)
+        )
+        return Answer("bfs", len(moves), self.packing.puzzle.start, moves, states=states)
+
+
+def reachable_states(puzzle: Puzzle) -> Iterator[State]:
+    """Every state that a closed puzzle can reach."""
+    packing = pack(puzzle, FALSE)
+    assert packing is not None
+    search = PackedSearch(packing, [])
+    *_, last = search.run(Limits())
+    if not last.unreachable:
+        raise InputError("the puzzle has too many states to list")
+    return map(packing.unpack, search.parents)

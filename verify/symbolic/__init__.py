@@ -1,0 +1,1 @@
+"""Engines that see only a transition system."""

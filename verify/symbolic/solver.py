@@ -1,0 +1,57 @@
+"""The SAT solver, and the checks that every symbolic engine makes with a fresh one."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+
+import pysolvers
+
+from encoders.obligations import induction
+from encoders.system import Clause, System
+from encoders.unrolling import Formula
+from verify.answers import EngineError
+
+
+class Solver:
+    """Glucose 4.2, through python-sat's C module.
+
+    Its Python wrappers would double our start-up and cost more than most calls of IC3. Engines
+    run in a process that is killed to stop them, so the solver is told to leave signals alone.
+    """
+
+    def __init__(self, clauses: Iterable[Clause] = ()) -> None:
+        self._handle = pysolvers.glucose421_new()
+        self.add = partial(pysolvers.glucose421_add_cl, self._handle)
+        for clause in clauses:
+            self.add(clause)
+
+    def __del__(self) -> None:
+        pysolvers.glucose421_del(self._handle)
+
+    def solve(self, assumptions: Sequence[int] = ()) -> bool:
+        return bool(pysolvers.glucose421_solve(self._handle, assumptions, 0))
+
+    def model(self) -> list[int]:
+        return pysolvers.glucose421_model(self._handle) or []
+
+    def core(self) -> list[int]:
+        """After a failure, assumptions that are enough to cause it."""
+        return pysolvers.glucose421_core(self._handle) or []
+
+
+def unmet(obligations: Mapping[str, Formula]) -> str | None:
+    """The name of the first obligation whose formula has a model."""
+    for name, formula in obligations.items():
+        if Solver(formula.clauses).solve():
+            return name
+    return None
+
+
+def check_invariants(system: System) -> None:
+    if name := unmet(induction(system, system.invariants)):
+        raise EngineError(f"the encoder's invariants fail {name}")
+
+
+def check_lemmas(system: System) -> None:
+    """A false lemma would hide plays from a bounded search, so none is used unchecked."""
+    if system.lemmas:
+        check_invariants(system)
