@@ -1,3 +1,76 @@
-"""Machine-check gadgets and solve puzzles."""
+"""Machine-check the gadgets of puzzle hardness proofs, and find shortest solutions.
+
+The names in `__all__` are the public interface. They load on first use, so that importing the
+package (as pytest does on every run) costs next to nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gadgetcheck.behaviours import behaviour
+    from gadgetcheck.certificates import recheck
+    from gadgetcheck.checking import Result, check
+    from gadgetcheck.drawing import draw
+    from gadgetcheck.exporting import export
+    from gadgetcheck.inputs import load
+    from gadgetcheck.mutation import mutate
+    from gadgetcheck.reduction import reduce
+    from gadgetcheck.report import paper
+    from gadgetcheck.solving import Solution, solve
+    from puzzles.errors import InputError
+    from puzzles.gadget import Gadget
+    from puzzles.rules import Puzzle
+    from verify.answers import EngineError
 
 __version__ = "0.1.0"
+__all__ = [
+    "EngineError",
+    "Gadget",
+    "InputError",
+    "Puzzle",
+    "Result",
+    "Solution",
+    "behaviour",
+    "check",
+    "draw",
+    "export",
+    "load",
+    "mutate",
+    "paper",
+    "recheck",
+    "reduce",
+    "solve",
+]
+_HOMES = {
+    "gadgetcheck.behaviours": ("behaviour",),
+    "gadgetcheck.certificates": ("recheck",),
+    "gadgetcheck.checking": ("Result", "check"),
+    "gadgetcheck.drawing": ("draw",),
+    "gadgetcheck.exporting": ("export",),
+    "gadgetcheck.inputs": ("load",),
+    "gadgetcheck.mutation": ("mutate",),
+    "gadgetcheck.reduction": ("reduce",),
+    "gadgetcheck.report": ("paper",),
+    "gadgetcheck.solving": ("Solution", "solve"),
+    "puzzles.errors": ("InputError",),
+    "puzzles.gadget": ("Gadget",),
+    "puzzles.rules": ("Puzzle",),
+    "verify.answers": ("EngineError",),
+}
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+if not TYPE_CHECKING:  # Type checkers would take this to mean that every name exists.
+
+    def __getattr__(name):
+        for home, names in _HOMES.items():
+            if name in names:
+                import_module("gadgetcheck.shadowing").refuse_shadows()
+                import_module("gadgetcheck.notebook").show_in_notebooks()
+                globals()[name] = getattr(import_module(home), name)
+                return globals()[name]
+        raise AttributeError(f"module 'gadgetcheck' has no attribute {name!r}")

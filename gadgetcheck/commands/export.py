@@ -1,0 +1,32 @@
+"""gadgetcheck export"""
+
+from argparse import ArgumentParser, Namespace
+
+from gadgetcheck import status
+from gadgetcheck.commands import options
+from gadgetcheck.exporting import FORMATS, export
+from gadgetcheck.inputs import as_gadget
+from puzzles.errors import printable
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("--format", choices=FORMATS, required=True)
+    parser.add_argument("-o", "--output", metavar="FILE", required=True)
+    parser.add_argument("--max-moves", type=int, metavar="K", help="the bound of a DIMACS formula")
+    parser.add_argument("--claim", metavar="NAME", help="default: the goal, or the first claim")
+    parser.add_argument("--query", type=int, default=1, metavar="N", help="of a claim with several")
+    options.add_reading(parser)
+
+
+def run(arguments: Namespace) -> int:
+    meaning = export(
+        as_gadget(arguments.file, options.reading(arguments)),
+        arguments.output,
+        format=arguments.format,
+        max_moves=arguments.max_moves,
+        claim=arguments.claim,
+        query=arguments.query,
+    )
+    print(printable(f"{arguments.output}: {meaning}"))
+    return status.YES

@@ -1,0 +1,49 @@
+"""Flags that several commands share."""
+
+from argparse import ArgumentParser, Namespace
+
+from gadgetcheck.settings import Settings
+from puzzles.formats.reading import Options
+from puzzles.grid import SIDES
+from puzzles.rush_hour import METRICS
+from verify.engines import ENGINES
+
+
+def add_reading(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("reading boards")
+    group.add_argument("--metric", choices=METRICS, help="count slides of any length, or cells")
+    group.add_argument("--special", metavar="CAR", help="the car that must get out")
+    group.add_argument("--exit", choices=SIDES, help="the edge that it must touch")
+    group.add_argument("--size", metavar="N|RxC", help="the board's size, if the file lacks it")
+    group.add_argument("--form", help="which reading is meant, if a refusal names two")
+
+
+def reading(arguments: Namespace) -> Options:
+    return Options(**{name: getattr(arguments, name) for name in Options._fields})
+
+
+def add_limits(parser: ArgumentParser, each: str) -> None:
+    parser.add_argument("--timeout", type=float, metavar="S", help=f"seconds for each {each}")
+    parser.add_argument("--memory", type=int, metavar="MIB", help="memory budget of a search")
+
+
+def add_engine(parser: ArgumentParser, each: str) -> None:
+    parser.add_argument("--engine", choices=ENGINES, default="auto")
+    parser.add_argument("--max-moves", type=int, metavar="K", help="consider no longer play")
+    add_limits(parser, each)
+    parser.add_argument("--certificate", metavar="DIR", help="write evidence for `recheck`")
+    parser.add_argument("--replay", metavar="FILE.html", help="write a page that replays the play")
+
+
+def settings(arguments: Namespace) -> Settings:
+    limits = arguments.max_moves, arguments.timeout, arguments.memory
+    return Settings(arguments.engine, *limits, arguments.certificate is not None).checked()
+
+
+def add_batch(parser: ArgumentParser) -> None:
+    parser.add_argument("--jobs", type=int, default=1, metavar="N", help="use N local cores")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="use a Dask cluster")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object a line")
