@@ -29,6 +29,7 @@ from puzzles.conditions import State
 from puzzles.gadget import Port
 from puzzles.grid import SIDES, Cell, cell_name
 from puzzles.rush_hour import Car, RushHour
+from puzzles.tokens import EMPTY
 from puzzles.unit_rush_hour import HORIZONTAL, SPECIAL, VERTICAL, WAYS, UnitRushHour
 
 # Beyond this many cells a board is drawn in plain strokes, a whole run of cells at a time.
@@ -51,7 +52,7 @@ def runs(rows: Iterable[str], pattern: str, inset: float = 0) -> tuple[Line, ...
     )
 
 
-def rush_hour_scene(board: RushHour) -> Scene:
+def rush_hour_scene(board: RushHour, state: State) -> Scene:
     scene, detailed = _frame(board), board.height * board.width <= DETAILED
     scene.under.append(_grid(board))
     blocks = tuple((centre(cell) - 0.5, centre(cell) + 0.5) for cell in sorted(board.blocks))
@@ -63,6 +64,9 @@ def rush_hour_scene(board: RushHour) -> Scene:
         look = _car(car, car.name == board.special, detailed)
         scene.pieces.append(Piece(variable, middle, {0: look}, way))
         if car.name == board.special:
+            scene.still += (
+                [] if detailed else [_ring(middle + way * state[variable], RED, scene.zoom)]
+            )
             last = len(board.values(variable)) + car.length - 2
             _add_gate(
                 scene, car.lane_cell(0 if board.exit in ("left", "top") else last), board.exit
@@ -95,6 +99,8 @@ def unit_scene(
     # A little too wide, so that no seam shows between rows.
     scene.under.append(Path(runs(rows, "[^#]+"), Paint(None, WHITE, 1.02)))
     looks = {value: _unit_car(value, detailed) for value in (HORIZONTAL, VERTICAL, SPECIAL)}
+    if detailed:
+        looks[EMPTY] = (square(0, 0.6, Paint(None, GREY, 0.025, (0.08, 0.06)), 0.12),)
     scene.tiles = Tiles(board.width, board.places, (square(0, 0.94, Paint(WHITE)),), looks)
     if detailed:
         scene.under.append(_grid(board))
@@ -138,7 +144,7 @@ def _ring(at: Point, colour: str, zoom: float) -> Shape:
 
 def _frame(board: RushHour | UnitRushHour) -> Scene:
     size = complex(board.width, board.height)
-    scene = Scene(zoom=max(1, size.real / 20, size.imag / 20))
+    scene = Scene(zoom=max(1, size.real / 20, size.imag / 20), high=size)
     scene.over.append(Box(size / 2, size, 0, Paint(None, INK, 0.05 * scene.zoom**0.5)))
     return scene
 
@@ -163,6 +169,11 @@ def _add_gate(scene: Scene, cell: Cell, side: str, port: str = "") -> None:
     scene.over += [shape for end in (near, far) for shape in arrow((middle, end), pen, 0.17 * zoom)]
     name = Text(0, clipped(port, 24), 0.3 * zoom, bold=True)
     beyond = out.real * (name.width / 2 + 0.1 * zoom) + out.imag * 0.22j * zoom
+    low, high = scene.low, scene.high
+    if low.real < far.real < high.real and low.imag < far.imag < high.imag:
+        # The port faces a fixed block, and the name has only that cell.
+        name = name._replace(size=name.size * min(1, 0.9 / name.width))
+        beyond = out.real * (-0.06 - 0.28j * out.real) + out.imag * 0.2j
     scene.over.append(name._replace(at=far + beyond))
 
 

@@ -51,7 +51,7 @@ def _body(
     if rotate:
         raise InputError("only graphs rotate: a board's moves name its rows and columns")
     if isinstance(puzzle, RushHour):
-        return rush_hour_scene(puzzle), []
+        return rush_hour_scene(puzzle, state), []
     if not isinstance(puzzle, UnitRushHour):
         raise InputError(f"there is no picture of a {puzzle.kind}")
     if cell_map is None:

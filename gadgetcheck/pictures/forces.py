@@ -14,6 +14,7 @@ LONGEST_STEP = 0.25
 # The near pairs are listed anew this often: before any pair that was left out can meet.
 FRESH_FOR = 8
 PIVOTS = 200
+ROOM = 0.45
 
 
 def gather(where: Indices, forces: Points, size: int) -> Points:
@@ -77,9 +78,10 @@ def relax(points: Points, edges: Indices, pairs: Indices) -> Points:
             vertex, one, other = near.T.copy()
         gap, share = _gaps(points, vertex, one, other)
         width = np.abs(gap).clip(1e-12)
-        push = gap / width * 0.1 * (width.clip(0.05) ** -2 - REACH**-2).clip(0)
+        push = gap / width * 0.25 * (width**-2 - REACH**-2).clip(0)
         span = points[heads] - points[tails]
-        pull = 2 * span * (1 - 0.85 / np.abs(span).clip(1e-12))
+        # A spring's pull levels off, or the edges round a crowded part would squeeze it.
+        pull = 1.5 * span / np.abs(span) * np.tanh(2 * np.log(np.abs(span) / 0.8))
         force = gather(vertex, push, size) + gather(tails, pull, size) - gather(heads, pull, size)
         force -= gather(one, push * (1 - share), size) + gather(other, push * share, size)
         limit = np.full(size, LONGEST_STEP * min(1, 5 * (1 - done / ROUNDS) ** 2))
@@ -88,7 +90,9 @@ def relax(points: Points, edges: Indices, pairs: Indices) -> Points:
         speed = 0.94 * speed + 0.04 * force
         speed *= np.minimum(1, limit / np.abs(speed).clip(1e-30))
         points = points + speed
-    return points
+    # Nested cycles stay tight whatever the forces, so enlarge such a drawing.
+    roomy: Points = points * np.clip(ROOM / width.min(initial=ROOM), 1, 4)
+    return roomy
 
 
 def _gaps(

@@ -52,7 +52,7 @@ class _Skeleton:
         self.vertices = list(inside)
         nodes = list(dict.fromkeys([*self.vertices, *ends]))
         self.at = place(nodes, links, puzzle.positions, list(outer.values()), rotate)
-        self.wires = route([(self.at[a], self.at[b]) for a, b in links], 0.26, 0.3)
+        self.wires = route([(self.at[a], self.at[b]) for a, b in links], 0.34, 0.3)
         self.scene, self.sheet = Scene(), Sheet()
         for wire in self.wires:
             self.sheet.add_wire(wire)
@@ -97,7 +97,8 @@ def subway_scene(puzzle: Subway, ports: Sequence[Port], rotate: int) -> tuple[Sc
     }
     strands = [(bundle, rank) for bundle in puzzle.bundles for rank in range(bundle.size)]
     graph = _Skeleton(puzzle, [link(*bundle.edge[:2]) for bundle, _ in strands], outer, rotate)
-    scene, style, inside = graph.scene, styles(puzzle.colours), set(puzzle.vertices)
+    scene, style = graph.scene, styles(puzzle.colours)
+    rims = {v: RADIUS * (1.8 if v == puzzle.target else 1.15) for v in puzzle.vertices}
     for ((edge, size, counter), rank), ends, wire in zip(
         strands, graph.links, graph.wires, strict=True
     ):
@@ -109,13 +110,13 @@ def subway_scene(puzzle: Subway, ports: Sequence[Port], rotate: int) -> tuple[Sc
         if counter is None:
             scene.under.append(line(wire, pen))
             continue
-        wire = trimmed(wire, *(RADIUS + 0.03 if end in inside else 0.14 for end in ends))
+        wire = trimmed(wire, *(rims.get(end, 0.14) for end in ends))
         forward, backward = arrow(wire, pen), arrow(wire[::-1], pen)
         looks = {count: forward if rank < count else backward for count in range(size + 1)}
         scene.pieces.append(Piece(counter, 0, looks))
     tokens = {puzzle.colour(name): style[name].token() for name in style} | {EMPTY: EMPTY_VERTEX}
     key = [
-        Entry((line((-0.45, 0.3), each.pen), *shifted(each.token(), 0.26)), name, 0.9)
+        Entry((line((-0.45, 0.3), each.pen), *shifted(each.token(), 0.26)), name, 1)
         for name, each in style.items()
     ]
     key.append(Entry(EMPTY_VERTEX, "empty", 0.35))
@@ -127,7 +128,7 @@ def subway_scene(puzzle: Subway, ports: Sequence[Port], rotate: int) -> tuple[Sc
     scene.pieces += [Piece(puzzle.place(v), graph.at[v], tokens) for v in puzzle.vertices]
     graph.add_ports()
     for vertex in puzzle.vertices:
-        graph.add_name(vertex, RADIUS * (1.95 if vertex == puzzle.target else 1.35))
+        graph.add_name(vertex, rims[vertex] + 0.05)
     return graph.finish(), key + _beyond(ports)
 
 
@@ -155,7 +156,9 @@ def logic_scene(
         graph.add_name(vertex, 0.2)
     for edge, wire in zip(puzzle.edges, graph.wires, strict=True):
         text = Text(0, clipped(edge.name, LONGEST_NAME), NAME_SIZE * 0.9, COLOURS[edge.colour])
-        scene.over += graph.sheet.place([text], beside(wire), 0.11)
+        scene.over += graph.sheet.place(
+            [text], beside(wire), 0.18 if edge.name == puzzle.flip else 0.11
+        )
     key = [Entry(_weighted(SAMPLE, name), f"weight {n}", 0.6) for name, n in WEIGHTS.items()]
     key.append(Entry(CONSTRAINED, "needs 2", 0.2))
     if puzzle.free.intersection(graph.vertices):

@@ -1,12 +1,13 @@
 """The title above a picture and the key below it."""
 
 from collections.abc import Sequence
+from math import ceil
 from textwrap import wrap
 from typing import NamedTuple
 
-from gadgetcheck.pictures.scene import GREY, Look, Scene, Shape, Text, clipped, shifted
+from gadgetcheck.pictures.scene import Look, Scene, Shape, Text, shifted
 
-SIZE = 0.25
+SIZE, COLOUR = 0.25, "4a5059"
 
 
 class Entry(NamedTuple):
@@ -14,29 +15,34 @@ class Entry(NamedTuple):
 
     sample: Look
     meaning: str
-    width: float = 0.5
-    new_row: bool = False
+    width: float
 
 
-def add_key(scene: Scene, entries: Sequence[Entry]) -> None:
+def add_key(scene: Scene, entries: Sequence[Entry], pitch: float = 0.6, tab: float = 0.05) -> None:
+    """Entries flow in rows that are `pitch` apart, each starting at a multiple of `tab`."""
     left = scene.low.real
-    room = max(scene.high.real - left, 6)
+    room = max(scene.high.real - left, 7.5)
     x, y = 0.0, scene.high.imag + 0.55
     shapes: list[Shape] = []
-    for sample, meaning, width, new_row in entries:
-        text = Text(width / 2 + 0.1, clipped(meaning, 200), SIZE, GREY, flush=True)
-        length = width + 0.1 + text.width
-        if x and (new_row or x + length > room):
-            x, y = 0, y + 0.5
-        shapes += shifted([*sample, text], complex(left + x + width / 2, y))
-        x += length + 0.35
+    for sample, meaning, width in entries:
+        rows = wrap(meaning, int(room / SIZE / 0.55), max_lines=12, placeholder="…") or [""]
+        texts = [
+            Text(complex(width / 2 + 0.1, 1.3 * SIZE * number), row, SIZE, COLOUR, flush=True)
+            for number, row in enumerate(rows)
+        ]
+        length = width + 0.1 + max(text.width for text in texts)
+        if x and (x + length > room or len(rows) > 1):
+            x, y = 0, y + pitch
+        shapes += shifted([*sample, *texts], complex(left + x + width / 2, y))
+        x = room if len(rows) > 1 else ceil((x + length + 0.3) / tab) * tab
+        y += texts[-1].at.imag
     scene.over += shapes
     scene.include(shapes)
 
 
 def add_title(scene: Scene) -> None:
     size = 0.32 * scene.zoom
-    columns = max(30, int((scene.high - scene.low).real / size / 0.58))
+    columns = max(46, int((scene.high - scene.low).real / size / 0.58))
     rows = wrap(scene.title, columns, max_lines=3, placeholder="…")
     shapes = [
         Text(scene.low - (len(rows) - number) * size * 1.3j, row, size, bold=True, flush=True)

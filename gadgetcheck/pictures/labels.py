@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, product
-from math import ceil, floor
+from math import ceil, floor, inf
 
 from gadgetcheck.pictures.palette import heading
 from gadgetcheck.pictures.scene import Line, Point, Text
@@ -32,21 +32,31 @@ class Sheet:
         self._ink.update(dict.fromkeys(_grains(at, half), 3))
 
     def place(
-        self, rows: Sequence[Text], spots: Iterable[tuple[Point, Point]], gap: float
+        self,
+        rows: Sequence[Text],
+        spots: Iterable[tuple[Point, Point]],
+        gap: float,
+        clear: float = 0,
     ) -> list[Text]:
-        """Stack the rows `gap` away from one of the spots, each a point and a direction from it."""
+        """Stack the rows `gap` away from one of the spots, each a point and a direction from it.
+
+        If they must be `clear` of all ink by some margin, and no spot allows it, place nothing.
+        """
         pitch = rows[0].size * 1.2
         half = complex(max(row.width for row in rows), pitch * (len(rows) - 0.25)) / 2
-        best, least = 0j, float("inf")
+        best, least = 0j, inf
         for rank, (point, way) in enumerate(spots):
             # Push the box out until its nearest side or corner is at the gap.
             x, y = (max(-1, min(1, part * 2.2)) for part in (way.real, way.imag))
             middle = point + way * gap + complex(x * half.real, y * half.imag)
-            cost = rank / 8 + sum(self._ink.get(grain, 0) for grain in _grains(middle, half))
+            ink = sum(self._ink.get(grain, 0) for grain in _grains(middle, half + clear * 1j))
+            cost = inf if ink and clear else rank / 8 + ink
             if cost < least:
                 best, least = middle, cost
             if least <= rank / 8:
                 break
+        if least == inf:
+            return []
         self.add_box(best, half + GRAIN / 2)
         top = best - pitch * (len(rows) - 1) / 2 * 1j
         return [row._replace(at=top + pitch * number * 1j) for number, row in enumerate(rows)]

@@ -24,7 +24,7 @@ def lay_out(
     graph.add_nodes_from(nodes)
     graph.add_edges_from(link for link in links if link[0] != link[1])
     order = {node: number for number, node in enumerate(nodes)}
-    parts = []
+    parts, length = [], EDGE_LENGTH * (1 + 2 / (len(nodes) + 4))
     for component in nx.connected_components(graph):
         # Numbers, unlike names, are in the same order in every run's sets.
         names = sorted(component, key=order.__getitem__)
@@ -32,7 +32,7 @@ def lay_out(
         part: nx.Graph[int] = nx.empty_graph(len(names))
         part.add_edges_from((number[a], number[b]) for a, b in graph.edges(names))
         points = _connected(part, [number[name] for name in outer if name in number])
-        parts.append(dict(zip(names, (points * EDGE_LENGTH).tolist(), strict=True)))
+        parts.append(dict(zip(names, (points * length).tolist(), strict=True)))
     return _shelved(parts)
 
 

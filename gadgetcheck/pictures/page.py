@@ -53,7 +53,7 @@ def replay_page(
         "marks": dict(marks or {}),
     }
     return Template(_asset("page.html")).substitute(
-        heading=as_text(heading or gadget.puzzle.title or "gadgetcheck"),
+        heading=as_text(heading or gadget.puzzle.title or "Replay"),
         note=as_text(" ".join(note.split())),
         style=_asset("page.css"),
         defaults=DEFAULTS,

@@ -43,7 +43,20 @@ def faces_of(graph: "nx.Graph[int]", outer: list[int]) -> list[Face] | None:
             step = following.pop(step)
         if face:
             faces.append(face)
-    return faces if extra else sorted(faces, key=len, reverse=True)
+    if not extra:
+        faces.sort(key=len, reverse=True)
+        faces.insert(0, faces.pop(_shallowest(faces)))
+    return faces
+
+
+def _shallowest(faces: list[Face]) -> int:
+    """Which of the first faces, put outside, leaves the vertices least deeply nested."""
+    touching = nx.Graph((~number, vertex) for number, face in enumerate(faces) for vertex in face)
+
+    def depth(number: int) -> int:
+        return sum(nx.single_source_shortest_path_length(touching, ~number).values())
+
+    return min(range(min(len(faces), 20)), key=depth)
 
 
 def facing_pairs(faces: list[Face], edges: Indices) -> Indices:

@@ -71,7 +71,9 @@ function render(slide) {
   changed.clear();
   options = null;
   const last = played.at(-1);
-  view.highlight("last", last ? [[last.reach.from, last.reach.to]] : [], 2 * GRIP);
+  for (const kind of ["last", "beacon"]) {
+    view.highlight(kind, last ? [[last.reach.from, last.reach.to]] : [], 2 * GRIP);
+  }
   if (last) view.follow(last.reach.to);
   describe(last);
   choose([]);
@@ -83,12 +85,13 @@ function describe(last) {
   const broken = !own && data.breaksAt !== null && at >= data.breaksAt;
   const where = own ? `Your move ${own}` : `Move ${at} of ${data.moves.length}`;
   const name = data.names.find(([, state]) => same(state, game.state));
+  const away = game.state[data.game.puzzle.outside];
   const remarks = [
     name && `state ${name[0]}`,
-    game.state[data.game.puzzle.outside] > 0 && `bubbles outside: ${game.state[data.game.puzzle.outside]}`,
+    away && (away > 1 ? `${away} bubbles outside` : "bubble outside"),
     holds(data.game.goal, game.state) && "won",
     !own && data.marks[at],
-    broken && (at === data.breaksAt ? "the claim breaks here" : `the claim broke at move ${data.breaksAt}`),
+    broken && `the claim breaks ${at === data.breaksAt ? "here" : `at move ${data.breaksAt}`}`,
   ];
   const moment = last ? `${where}: ${last.move}` : "Start";
   byId("status").textContent = [moment, ...remarks].filter(Boolean).join(" · ");
@@ -201,7 +204,8 @@ function listenToPointer() {
     const point = view.pointOf(event);
     if (drag) drag.moved ||= Math.hypot(event.clientX - drag.x, event.clientY - drag.y) > 5;
     if (drag?.moved) view.pan(drag.held[0] - point[0], drag.held[1] - point[1]);
-    else if (!timer) svg.style.cursor = destination(point) || gripped(point).length ? "pointer" : "";
+    const overPiece = !timer && (destination(point) || gripped(point).length);
+    svg.style.cursor = overPiece ? "pointer" : "";
   };
   svg.onpointerup = svg.onpointercancel = (event) => {
     if (drag && !drag.moved && event.type === "pointerup") click(drag.held);

@@ -67,7 +67,8 @@ function carRules({ height, width, blocks, cars: rows, steps }) {
     },
     reach(state, move) {
       const [car, distance] = read(move);
-      const point = (along) => (car.flat ? [along, car.lane] : [car.lane, along]).map((n) => n + 0.5);
+      const across = car.lane + 0.5;
+      const point = (along) => (car.flat ? [along + 0.5, across] : [across, along + 0.5]);
       const [back, front] = [state[car.i], state[car.i] + car.length - 1];
       return {
         grip: [point(back), point(front)],

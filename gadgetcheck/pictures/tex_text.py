@@ -1,4 +1,4 @@
-"""Any text, spelt so that LaTeX prints it and obeys none of it, with no package loaded."""
+"""Any text, spelt so that LaTeX prints it and obeys none of it, with only TikZ loaded."""
 
 import unicodedata
 
@@ -38,5 +38,7 @@ def _spell(char: str) -> str:
     letter, mark = parts[0], parts[1:]
     if letter.isascii() and letter.isalpha() and mark in _ACCENTS:
         return f"\\{_ACCENTS[mark]}{{{letter}}}"
-    # pdfLaTeX stops at a character for which it has no font, so there it gets the code point.
-    return rf"\ifdefined\Umathchar {char}\else[U+{ord(char):04X}]\fi{{}}"
+    # pdfLaTeX stops at a character for which it has no font, so there it gets its code in a box.
+    code = f"{ord(char):04X}"
+    box = rf"\resizebox{{!}}{{.7em}}{{\fbox{{\vbox{{\hbox{{{code[:-2]}}}\hbox{{{code[-2:]}}}}}}}}}"
+    return rf"\ifdefined\Umathchar {char}\else{box}\fi{{}}"

@@ -29,10 +29,10 @@ _FILE = r"""% Compile this file by itself, or \input it in a paper that loads ti
 % To change its size: \resizebox{\linewidth}{!}{\input{FILE}}
 \ifdefined\tikzpicture\def\gadgetcheckend{}\else
   \documentclass{article}
-  \usepackage{tikz}
+  \usepackage{tikz}\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
   \usepackage[papersize={WIDTHpt,HEIGHTpt},margin=0pt,noheadfoot]{geometry}
   \def\gadgetcheckend{\end{document}}
-  \begin{document}\topskip=0pt\pagestyle{empty}\noindent
+  \begin{document}\pagestyle{empty}\noindent
 \fi
 """
 
@@ -76,8 +76,9 @@ def _commands(shapes: list[Shape], unit: float) -> Iterator[str]:
     texts = [shape for shape in shapes if isinstance(shape, Text)]
     for _, group in groupby(sorted(texts, key=_style), _style):
         alike = list(group)
-        if len(alike) > MANY and alike[0].upright and not alike[0].flush:
-            yield from _many_texts(alike, unit)
+        if len(alike) > MANY:
+            for first in range(0, len(alike), MANY):
+                yield from _many_texts(alike[first : first + MANY], unit)
         else:
             yield from (_text(text, unit) for text in alike)
 
@@ -122,19 +123,22 @@ def _text(text: Text, unit: float) -> str:
 
 
 def _many_texts(texts: list[Text], unit: float) -> Iterator[str]:
+    """Texts of one style as plain boxes, in a frame that is turned if they are."""
+    like = texts[0]
+    before = "" if like.flush else r"\hss"
     yield (
-        rf"\pgftext[left, base]{{\color{{c{texts[0].colour}}}{_font(texts[0], unit)}"
-        r"\def\T#1#2#3{\rlap{\kern#1\raise#2\hbox to0pt{\hss#3\hss}}}\smash{%"
+        rf"\pgftext[left, base, rotate={0 if like.upright else 90}]{{\color{{c{like.colour}}}"
+        rf"{_font(like, unit)}\def\T#1#2#3{{\kern#1\raise#2\hbox to0pt{{{before}#3\hss}}\kern-#1}}%"
     )
     for text in texts:
-        x, y = _lengths(text.at + BASELINE * text.size * 1j, unit)
+        x, y = _lengths(text.at * (1 if like.upright else 1j) + BASELINE * text.size * 1j, unit)
         yield rf"\T{{{x}}}{{{y}}}{{{tex_text(text.words)}}}%"
-    yield "}}"
+    yield "}"
 
 
 def _font(text: Text, unit: float) -> str:
     # Latin Modern comes in every size, which TeX's default font does not.
-    size = decimal(max(text.size * unit * 1.05, 0.1), 1)
+    size = decimal(max(text.size * unit * 0.98, 0.1), 1)
     weight = r"\bfseries" if text.bold else r"\selectfont"
     return rf"\fontfamily{{lmss}}\fontsize{{{size}}}{{{size}}}{weight}"
 

@@ -1,5 +1,8 @@
 // Shows a state by choosing among looks that were drawn in Python. Points are in the scene's units.
 
+// In a frame narrower than this, the last move can be seen without a beacon.
+const CLOSE = 40;
+
 class View {
   constructor(svg, scene, state) {
     Object.assign(this, { svg, scene, shown: state.slice() });
@@ -74,6 +77,7 @@ class View {
 
   look(frame) {
     this.frame = frame;
+    this.svg.classList.toggle("close", Math.max(frame[2], frame[3]) < CLOSE);
     this.svg.setAttribute("viewBox", frame.map((length) => length * this.scene.unit).join(" "));
   }
 
