@@ -9,7 +9,7 @@ from puzzles.conditions import State
 from puzzles.gadget import Gadget
 from puzzles.machine import Machine
 
-__all__ = ["machine_svg", "machine_tikz", "notebook_html", "replay_page", "svg", "tikz"]
+__all__ = ["MapData", "machine_svg", "machine_tikz", "notebook_html", "replay_page", "svg", "tikz"]
 
 
 def svg(

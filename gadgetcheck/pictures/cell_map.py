@@ -11,6 +11,7 @@ from gadgetcheck.pictures.scene import INK, WHITE, Box, Line, Paint, Path, Shape
 from puzzles.errors import InputError, quoted
 from puzzles.formats.files import read_text
 from puzzles.grid import Cell
+from puzzles.rules import Puzzle
 from puzzles.unit_rush_hour import FIXED, UnitRushHour
 
 FORMAT = 1
@@ -27,7 +28,9 @@ class Region(NamedTuple):
 class CellMap:
     """A map's data, checked against its board."""
 
-    def __init__(self, data: Mapping[str, Any], board: UnitRushHour) -> None:
+    def __init__(self, data: Mapping[str, Any], board: Puzzle) -> None:
+        if not isinstance(board, UnitRushHour):
+            raise InputError("a map belongs to a 1x1 board, and this is none; leave the map out")
         self.board = board
         if data.get("format") != FORMAT:
             raise InputError(f'this release reads maps with "format": {FORMAT}; reduce again')
@@ -113,7 +116,7 @@ class CellMap:
             yield text
 
 
-def read_map(path: str, board: UnitRushHour) -> Mapping[str, Any]:
+def read_map(path: str, board: Puzzle) -> Mapping[str, Any]:
     """The data of a map file, which is known to fit the board."""
     try:
         data = json.loads(read_text(path))

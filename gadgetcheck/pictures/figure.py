@@ -42,8 +42,7 @@ def _body(
     puzzle = gadget.puzzle
     if rotate not in (0, 90, 180, 270):
         raise InputError("a picture rotates by 90, 180 or 270 degrees")
-    if cell_map is not None and not isinstance(puzzle, UnitRushHour):
-        raise InputError("a map belongs to a 1x1 board, and this is none; leave the map out")
+    parts = None if cell_map is None else CellMap(cell_map, puzzle)
     if isinstance(puzzle, Subway):
         return subway_scene(puzzle, gadget.ports, rotate)
     if isinstance(puzzle, ConstraintLogic):
@@ -54,9 +53,8 @@ def _body(
         return rush_hour_scene(puzzle, state), []
     if not isinstance(puzzle, UnitRushHour):
         raise InputError(f"there is no picture of a {puzzle.kind}")
-    if cell_map is None:
+    if parts is None:
         return unit_scene(puzzle, gadget.ports, state), []
-    parts = CellMap(cell_map, puzzle)
     scene = unit_scene(puzzle, gadget.ports, state, list(parts.ground()))
     names = list(parts.names(scene.zoom))
     scene.over += names

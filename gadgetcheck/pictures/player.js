@@ -5,6 +5,7 @@ const byId = (id) => document.getElementById(id);
 const game = new Game(data.game);
 const view = new View(byId("picture"), data.scene, game.state);
 const GRIP = game.puzzle.reach ? 0.5 : 0.36;
+const EDGES_MOVE = data.game.puzzle.kind === "logic";
 const MOST_BUTTONS = 40;
 const MOST_HINTS = 2000;
 const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -21,7 +22,7 @@ const ownMoves = () => played.length - at;
 function reachOf(move) {
   if (game.puzzle.reach) return game.puzzle.reach(game.state, move);
   const [from, to] = view.routes.get(move);
-  return { grip: [from, data.game.puzzle.kind === "logic" ? to : from], from, to };
+  return { grip: [from, EDGES_MOVE ? to : from], from, to };
 }
 
 function assign(changes) {
@@ -125,15 +126,21 @@ function isNear([x, y], [a, b]) {
 }
 
 const destination = (point) => chosen.find(({ to }) => isNear(point, [to, to]));
-const gripped = (point) => legal().filter(({ grip }) => isNear(point, grip));
+
+/** The legal moves of the piece at a point. */
+function gripped(point) {
+  const near = legal().filter(({ grip }) => isNear(point, grip));
+  if (!EDGES_MOVE || !near.length) return near;
+  // Parallel edges lie close together, and a click on a stuck one must not flip its neighbour.
+  const gap = ([, [from, to]]) => Math.hypot(...point.map((n, i) => 2 * n - from[i] - to[i]));
+  const [nearest] = [...view.routes].reduce((one, other) => (gap(other) < gap(one) ? other : one));
+  return near.filter(({ move }) => move === nearest);
+}
 
 function click(point) {
   const picked = destination(point);
   const moves = picked ? [picked] : gripped(point);
-  if (moves.length && data.game.puzzle.kind === "logic") {
-    const gap = ({ from, to }) => Math.hypot(...point.map((n, i) => 2 * n - from[i] - to[i]));
-    tryMove(moves.sort((one, other) => gap(one) - gap(other))[0].move);
-  } else if (moves.length && moves.every(({ to }) => same(to, moves[0].to))) {
+  if (moves.length && moves.every(({ to }) => same(to, moves[0].to))) {
     tryMove(moves[0].move);
   } else {
     pause();

@@ -1,0 +1,38 @@
+"""gadgetcheck draw"""
+
+from argparse import ArgumentParser, Namespace
+
+from gadgetcheck import status
+from gadgetcheck.commands import options
+from gadgetcheck.drawing import SECONDS, draw
+from gadgetcheck.inputs import as_gadget
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE")
+    add("-o", "--output", metavar="FILE", required=True, help="ending in .svg, .tex or .html")
+    add("--state", metavar="NAME", help="start from this named state")
+    add("--moves", metavar='"M1 M2 ..."', help="replay these moves, or draw where they lead")
+    add("--claim", metavar="NAME", help="likewise for this claim's counterexample or witness")
+    add("--map", metavar="FILE", help="the reduction's map (default: FILE.map.json, if it exists)")
+    add("--rotate", type=int, choices=(90, 180, 270), default=0, help="turn a graph clockwise")
+    add("--bare", action="store_true", help="leave the title and the key out of a picture")
+    add("--timeout", type=float, default=SECONDS, metavar="S",
+        help="seconds to look for a play (default: %(default)s)")  # fmt: skip
+    options.add_reading(parser)
+
+
+def run(arguments: Namespace) -> int:
+    draw(
+        as_gadget(arguments.file, options.reading(arguments)),
+        arguments.output,
+        state=arguments.state,
+        moves=arguments.moves,
+        claim=arguments.claim,
+        map=arguments.map,
+        rotate=arguments.rotate,
+        bare=arguments.bare,
+        timeout=arguments.timeout,
+    )
+    return status.YES

@@ -1,0 +1,132 @@
+"""Pictures and replay pages of puzzles, gadgets and answers."""
+
+import os
+from collections.abc import Sequence
+
+from gadgetcheck import inputs, pictures
+from gadgetcheck.checking import Result, check_claims, chosen_claims
+from gadgetcheck.pictures.cell_map import read_map
+from gadgetcheck.settings import Settings
+from gadgetcheck.solving import Solution, solve
+from puzzles.conditions import State
+from puzzles.errors import InputError, quoted, unknown
+from puzzles.formats.files import write_file
+from puzzles.gadget import Gadget
+from puzzles.unit_rush_hour import UnitRushHour
+
+FORMATS = ("svg", "tex", "html")
+SECONDS = 30
+
+
+def draw(
+    thing: "inputs.Source | Solution | Result",
+    path: str | os.PathLike[str] | None = None,
+    *,
+    format: str | None = None,
+    state: str | None = None,
+    moves: str | Sequence[str] | None = None,
+    claim: str | None = None,
+    map: str | os.PathLike[str] | None = None,
+    rotate: int = 0,
+    bare: bool = False,
+    timeout: float = SECONDS,
+) -> str:
+    """Return a picture or a replay page, and save it if there is a `path`.
+
+    `format` is "svg", "tex" or "html". It defaults to the path's ending, or with no path to a page
+    for an answer and SVG for anything else. The other keywords are the CLI's flags.
+    """
+    answer = thing if isinstance(thing, Solution | Result) else None
+    format = _format(format, path, "svg" if answer is None else "html")
+    settings, is_directed = Settings(timeout=timeout).checked(), (state, moves) != (None, None)
+    if (answer is not None) + is_directed + (claim is not None) > 1:
+        raise InputError("an answer, a claim and a state or moves each choose the play; give one")
+    gadget = _drawable(thing) if isinstance(thing, Solution | Result) else inputs.as_gadget(thing)
+    source = gadget.source if answer is None else answer.file
+    if map is None and isinstance(gadget.puzzle, UnitRushHour):
+        map = f"{source}.map.json" if source and os.path.isfile(f"{source}.map.json") else None
+    cell_map = None if map is None else read_map(os.fspath(map), gadget.puzzle)
+    if claim is not None or (format == "html" and answer is None and not is_directed):
+        answer = _find_play(gadget, claim, settings)
+
+    if answer is None:
+        start = _named_state(gadget, state)
+        play = moves.replace(",", " ").split() if isinstance(moves, str) else list(moves or ())
+    else:
+        gadget, play = _drawable(answer), answer.moves or []
+        start = answer.start_state or gadget.puzzle.start
+    if format == "html":
+        text = _page(gadget, start, play, answer, cell_map, rotate)
+    else:
+        if isinstance(answer, Result) and answer.moves is None:
+            raise InputError(f"{quoted(answer.claim)} is {answer.verdict}, with no play to draw")
+        shown = start if isinstance(answer, Solution) else gadget.puzzle.replay(play, start)
+        write = pictures.svg if format == "svg" else pictures.tikz
+        text = write(gadget, shown, cell_map, rotate=rotate, bare=bare)
+    if path is not None:
+        write_file(path, text, [source, map or ""])
+    return text
+
+
+def _format(format: str | None, path: str | os.PathLike[str] | None, default: str) -> str:
+    if format is None and path is not None:
+        format = os.path.splitext(path)[1][1:].lower()
+        if format not in FORMATS:
+            raise InputError("end this name with .svg, .tex or .html", os.fspath(path))
+    if format is not None and format not in FORMATS:
+        raise unknown("format", format, FORMATS)
+    return format or default
+
+
+def _drawable(answer: Solution | Result) -> Gadget:
+    if answer.gadget is None:
+        raise InputError("this result has no play on a puzzle that can be drawn")
+    return answer.gadget
+
+
+def _named_state(gadget: Gadget, name: str | None) -> State:
+    if name is None:
+        return gadget.puzzle.start
+    for broken in gadget.unplayable:
+        if broken.name == name:
+            cause = f"state {quoted(name)} cannot be played: {broken.reason}; correct it"
+            raise InputError(cause, gadget.source or None)
+    states = {label: state for each in gadget.states.values() for label, state in each.items()}
+    if name not in states:
+        raise unknown("state", name, gadget.states).at(gadget.source or None)
+    return states[name]
+
+
+def _find_play(gadget: Gadget, claim: str | None, settings: Settings) -> Solution | Result | None:
+    """The first counterexample, or else the named claim's result, or else a solution."""
+    results = []
+    if gadget.claims or claim is not None:
+        for result, _ in check_claims(gadget, chosen_claims(gadget, claim), settings):
+            if result.verdict == "refuted" and result.moves is not None and result.gadget:
+                return result
+            results.append(result)
+    if claim is not None:
+        return min(results, key=lambda result: result.moves is None)
+    if gadget.puzzle.goal is None or gadget.ports or gadget.assumptions:
+        return None
+    return solve(gadget.puzzle, timeout=settings.timeout)
+
+
+def _page(
+    gadget: Gadget,
+    start: State,
+    moves: list[str],
+    answer: Solution | Result | None,
+    cell_map: pictures.MapData | None,
+    rotate: int,
+) -> str:
+    if answer is not None and cell_map is None and not rotate:
+        return answer.page()
+    heading, game, breaks_at = "" if answer is None else str(answer), None, None
+    if isinstance(answer, Result):
+        heading, game = f"{answer.claim}: {answer.verdict}", answer.game
+        breaks_at = len(moves) if answer.verdict == "refuted" and answer.moves is not None else None
+    return pictures.replay_page(
+        gadget, start, moves, game=game, heading=heading, breaks_at=breaks_at, cell_map=cell_map,
+        rotate=rotate,
+    )  # fmt: skip

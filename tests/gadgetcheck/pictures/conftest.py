@@ -1,0 +1,151 @@
+import random
+import shutil
+from itertools import combinations
+
+import pytest
+
+from gadgets.loading import LIBRARY, load_gadget
+from puzzles.formats.documents import parse_document
+from puzzles.formats.gadget_file import read_gadget
+from puzzles.gadget import Gadget
+from puzzles.rush_hour import Car, RushHour
+from puzzles.subway import Edge, Subway
+from puzzles.unit_rush_hour import UnitRushHour
+
+# The special car can leave by the west port and come back by either.
+OPEN_BOARD = '''
+puzzle = "1x1-rush-hour"
+bubbles = 3
+board = """
+#|###
+-=|--
+#|-|#
+###|#
+"""
+ports = [
+  { name = "west", stubs = ["r2c1 left"] },
+  { name = "north", stubs = ["r1c2 top"] },
+  { name = "east", stubs = ["r2c5 right", "r4c4 bottom"] },
+  { name = "inner", stubs = ["r3c2 left"] },
+]
+assume = [{ name = "one corner at a time", always = "not (empty(r1c2) and empty(r4c4))" }]
+'''
+OPEN_LOGIC = """
+puzzle = "ncl"
+edges = ["m: v -> w blue", "n: w -> v red", "round: w -> w red"]
+ports = [
+  { name = "left", stubs = ["a: outside -> v blue"] },
+  { name = "right", stubs = ["b: w -> outside red", "c: w -> outside blue"] },
+]
+assume = [{ name = "b waits for c", when = "not flipped(c)", forbid = "b" }]
+"""
+LOGIC = """
+puzzle = "ncl"
+edges = ["a: f -> u blue", "b: u -> v red", "c: u -> v red", "d: w -> v blue", "e: g -> w blue"]
+free = ["f", "g"]
+goal = { flip = "a" }
+"""
+CARS = [
+    Car("A", True, 2, 0, 2),
+    Car("a-1", False, 0, 3, 3),
+    Car("the long delivery lorry", True, 4, 1, 3),
+    Car("ambulance", False, 2, 5, 2),
+    Car("__proto__", True, 0, 0, 1),
+]
+
+
+def _random_board(side, holes):
+    rng = random.Random(side)
+    cells = rng.choices("--||#", k=side * side)
+    special, *empty = rng.sample(range(side * side), holes + 1)
+    for place in empty:
+        cells[place] = "."
+    cells[special] = "="
+    return UnitRushHour(["".join(cells[at : at + side]) for at in range(0, side * side, side)])
+
+
+def _tangle(oriented):
+    """Five vertices all joined, some by several edges, in more colours than there are shapes."""
+    edges = [Edge(a, b, f"c{n}", oriented) for n, (a, b) in enumerate(combinations("abcde", 2))]
+    edges += [Edge(a, b, "red", oriented) for a, b in ("ab", "ab", "ba", "bc", "cd", "de", "ea")]
+    tokens = {"a": "red", "c": "red", "d": "c9"}
+    return Subway(edges, tokens, oriented=oriented, special="a", target="d")
+
+
+@pytest.fixture(scope="session")
+def random_board():
+    return _random_board
+
+
+@pytest.fixture(scope="session")
+def samples():
+    documents = {"open board": OPEN_BOARD, "open logic": OPEN_LOGIC, "logic": LOGIC}
+    puzzles = {
+        "slides": RushHour(6, 7, CARS, [(5, 5), (0, 6)], "A"),
+        "steps": RushHour(6, 7, CARS, [(5, 5)], "ambulance", "top", "steps"),
+        "board": _random_board(6, 5),
+        "large board": _random_board(45, 30),
+        "subway": _tangle(oriented=False),
+        "oriented": _tangle(oriented=True),
+    }
+    return {
+        **{name: load_gadget(LIBRARY / f"{name}.toml") for name in ("edge", "and", "or", "win")},
+        **{name: read_gadget(parse_document(text)) for name, text in documents.items()},
+        **{name: Gadget(puzzle) for name, puzzle in puzzles.items()},
+    }
+
+
+@pytest.fixture(
+    params=["edge", "and", "or", "win", "open board", "open logic", "logic", "slides", "steps",
+            "board", "large board", "subway", "oriented"]
+)  # fmt: skip
+def sample(request, samples):
+    return samples[request.param]
+
+
+@pytest.fixture(scope="session")
+def awkward():
+    """Text that means something in XML, HTML, JavaScript, a template or TeX."""
+    return "</script><b id=x>&amp;\"' $data \\fi\\end{document}%#_^~ é中α😀\x00\u2028"
+
+
+@pytest.fixture(scope="session")
+def random_play():
+    def play(game, start, length, seed=0):
+        rng, moves, states = random.Random(seed), [], [start]
+        for _ in range(length):
+            options = list(game.successors(states[-1]))
+            fresh = [option for option in options if option[1] not in states[-20:]]
+            move, after = rng.choice(fresh or options)
+            moves.append(move)
+            states.append(after)
+        return moves, states
+
+    return play
+
+
+@pytest.fixture(scope="module")
+def browser(require):
+    from playwright.sync_api import sync_playwright
+
+    path = require(shutil.which("chromium") or shutil.which("chromium-browser"), "chromium")
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking"]
+        yield playwright.chromium.launch(executable_path=path, args=flags)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Open HTML as a local file. The test fails if the page has an error or asks for anything."""
+    page, trouble = browser.new_page(offline=True), []
+    page.on("pageerror", trouble.append)
+    page.on("request", lambda asked: asked.url.endswith("page.html") or trouble.append(asked.url))
+
+    def show(html):
+        (tmp_path / "page.html").write_text(html, encoding="utf-8")
+        page.goto((tmp_path / "page.html").as_uri())
+        return page
+
+    yield show
+    page.close()
+    assert not trouble

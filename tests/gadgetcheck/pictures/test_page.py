@@ -1,0 +1,189 @@
+import pytest
+
+from gadgetcheck.pictures import notebook_html, replay_page
+from gadgetcheck.pictures.figure import scene_of
+from gadgetcheck.pictures.to_svg import UNIT, markup
+from puzzles.conditions import Not, exactly
+from puzzles.errors import IllegalMove, printable
+from puzzles.gadget import Gadget
+from puzzles.rush_hour import Car, RushHour
+
+EVERY_MOMENT = """() => Array.from({ length: data.moves.length + 1 }, (_, moment) => {
+  seek(moment);
+  return [Array.from(game.state), game.legalMoves().sort(), holds(data.game.goal, game.state)];
+})"""
+PIECES = (
+    """() => [...byId("pieces").children].map((g) => [g.style.transform, g.innerHTML]).sort()"""
+)
+
+
+def state_of(page):
+    return tuple(page.evaluate("Array.from(game.state)"))
+
+
+def status(page):
+    return page.inner_text("#status")
+
+
+def click(page, point):
+    script = "([x, y]) => new DOMPoint(x, y).matrixTransform(view.svg.getScreenCTM()).toJSON()"
+    spot = page.evaluate(script, [point.real * UNIT, point.imag * UNIT])
+    page.mouse.click(spot["x"], spot["y"])
+
+
+def test_its_rules_agree_with_ours_along_a_random_play(sample, random_play, visit):
+    game, start = sample.game(), sample.puzzle.start
+    moves, states = random_play(game, start, 40 if len(start) > 1000 else 300)
+    page = visit(replay_page(sample, start, moves))
+    expected = [
+        [list(state), sorted(move for move, _ in game.successors(state)), sample.puzzle.won(state)]
+        for state in states
+    ]
+    assert len(set(states)) > 5
+    assert page.evaluate(EVERY_MOMENT) == expected
+
+
+@pytest.mark.parametrize("name", ["edge", "open board", "open logic"])
+def test_those_plays_meet_moves_that_only_the_assumptions_forbid(name, samples, random_play):
+    game = samples[name].game()
+    _, states = random_play(game, game.puzzle.start, 300)
+    assert any(dict(game.successors(s)) != dict(game.puzzle.successors(s)) for s in states)
+
+
+def test_the_special_car_returns_only_after_it_has_left(samples, visit):
+    gadget = samples["open board"]
+    page = visit(replay_page(gadget, gadget.puzzle.start, ["r2c1L", "r2c2L", "r2c1L"]))
+    legal = [moves for _, moves, _ in page.evaluate(EVERY_MOMENT)]
+    assert ["r2c0R*" in moves for moves in legal] == [False, False, False, True]
+
+
+def test_it_obeys_the_game_that_it_is_given(samples, visit):
+    gadget = samples["logic"]
+    start = gadget.puzzle.start
+    (first, after), *others = gadget.puzzle.successors(start)
+    game = gadget.game().keeping(Not(exactly(after)))
+    page = visit(replay_page(gadget, start, [], game=game))
+    assert page.locator("#legal button").all_inner_texts() == [move for move, _ in others]
+    click(page, scene_of(gadget, start).routes[first][0])
+    assert state_of(page) == start
+
+
+@pytest.mark.parametrize("name", ["edge", "oriented", "logic", "slides"])
+def test_after_a_play_it_looks_like_a_page_that_starts_there(name, samples, random_play, visit):
+    gadget = samples[name]
+    moves, states = random_play(gadget.game(), gadget.puzzle.start, 25)
+    page = visit(replay_page(gadget, states[0], moves))
+    before = page.evaluate(PIECES)
+    page.keyboard.press("End")
+    after = page.evaluate(PIECES)
+    assert before != after == visit(replay_page(gadget, states[-1], [])).evaluate(PIECES)
+
+
+def test_thousands_of_moves_on_a_large_board_redraw_only_their_cells(
+    random_board, random_play, visit
+):
+    gadget = Gadget(random_board(200, 3))
+    moves, states = random_play(gadget.game(), gadget.puzzle.start, 10)
+    there_and_back = moves + [gadget.puzzle.undo(move) for move in reversed(moves)]
+    html = replay_page(gadget, states[0], there_and_back * 250 + moves)
+    assert len(html) < 700_000
+    page = visit(html)
+    page.keyboard.press("End")
+    looks = scene_of(gadget, states[0]).tiles.looks
+    expected = [
+        [f"translate({(at % 200 + 0.5) * UNIT:g}px, {(at // 200 + 0.5) * UNIT:g}px)",
+         markup(looks.get(new, ())).replace("/>", "></rect>")]
+        for at, (old, new) in enumerate(zip(states[0], states[-1], strict=True))
+        if old != new
+    ]  # fmt: skip
+    assert expected and page.evaluate(PIECES) == sorted(expected)
+
+
+def test_stepping_scrubbing_and_jumping(samples, random_play, visit):
+    gadget = samples["edge"]
+    moves, states = random_play(gadget.game(), gadget.puzzle.start, 12)
+    page = visit(replay_page(gadget, states[0], moves, breaks_at=9, marks={4: "the dip"}))
+    assert status(page) == "Start · state down · bubble outside"
+    keys = [("ArrowLeft", 0), ("ArrowRight", 1), ("End", 12), ("ArrowRight", 12), ("Home", 0)]
+    for key, moment in [*keys, ("b", 9), ("ArrowLeft", 8)]:
+        page.keyboard.press(key)
+        assert state_of(page) == states[moment]
+        assert ("the claim breaks" in status(page)) == (moment >= 9)
+    page.click("text=4: the dip")
+    assert state_of(page) == states[4] and status(page).endswith("the dip")
+    page.fill("#scrub", "7")
+    assert state_of(page) == states[7] and status(page).startswith(f"Move 7 of 12: {moves[6]}")
+
+
+def test_playing_stops_at_the_break_and_then_at_the_end(samples, random_play, visit):
+    gadget = samples["or"]
+    moves, states = random_play(gadget.game(), gadget.puzzle.start, 100)
+    page = visit(replay_page(gadget, states[0], moves, breaks_at=45))
+    page.select_option("#speed", "1000")
+    for moment in (45, 100):
+        page.click("#play")
+        page.wait_for_selector("#play:text('Play')")
+        assert state_of(page) == states[moment] and status(page).startswith(f"Move {moment} ")
+
+
+def test_trying_moves_and_returning_to_the_play(samples, visit):
+    board = samples["slides"].puzzle
+    page = visit(replay_page(samples["slides"], board.start, ["A+1"]))
+    page.keyboard.press("End")
+    click(page, 5.5 + 2.5j)  # The ambulance can go three ways, so a second click says which.
+    assert state_of(page) == board.replay(["A+1"])
+    click(page, 5.5 + 0.5j)
+    click(page, 3.5 + 0.5j)
+    assert state_of(page) == board.replay(["A+1", "ambulance-2", "a-1+1"])
+    assert status(page) == "Your move 2: a-1+1"
+    page.keyboard.press("ArrowLeft")
+    assert state_of(page) == board.replay(["A+1", "ambulance-2"])
+    page.click("#return")
+    assert state_of(page) == board.replay(["A+1"]) and status(page) == "Move 1 of 1: A+1"
+
+
+@pytest.mark.parametrize("name", ["and", "logic", "open logic"])
+def test_a_click_on_a_graph_makes_each_legal_move(name, samples, visit):
+    gadget = samples[name]
+    start = gadget.puzzle.start
+    page, routes = visit(replay_page(gadget, start, [])), scene_of(gadget, start).routes
+    successors = dict(gadget.game().successors(start))
+    assert successors
+    for move, after in successors.items():
+        click(page, routes[move][0])
+        if state_of(page) == start:
+            click(page, routes[move][1])
+        assert state_of(page) == after
+        page.keyboard.press("Escape")
+
+
+def test_zooming_in_follows_the_play(samples, random_play, visit):
+    gadget = samples["large board"]
+    moves, states = random_play(gadget.game(), gadget.puzzle.start, 6)
+    page = visit(replay_page(gadget, states[0], moves))
+    for key in "+++":
+        page.keyboard.press(key)
+    for _ in moves:
+        page.keyboard.press("ArrowRight")
+        (left, top, width, height), (x, y) = page.evaluate("[view.frame, played.at(-1).reach.to]")
+        assert width < 10 and left < x < left + width and top < y < top + height
+
+
+def test_text_stays_text_in_a_page_and_in_a_notebook(awkward, visit):
+    board = RushHour(1, 9, [Car(awkward, True, 0, 0, 8)], special=awkward, title=awkward)
+    html = replay_page(Gadget(board), board.start, [f"{awkward}+1"], note="<i>", marks={1: awkward})
+    for frame in (lambda: visit(html), lambda: visit(notebook_html(html)).frames[1]):
+        shown = frame()
+        shown.click("#end")
+        assert shown.text_content("h1") == printable(awkward)
+        assert shown.text_content("#status") == f"Move 1 of 1: {awkward}+1 · won · {awkward}"
+        assert shown.text_content("#note") == "<i>" and not shown.locator("b, i").count()
+    assert shown.evaluate("origin") == "null"
+
+
+def test_a_page_is_never_written_for_what_is_no_play(samples):
+    gadget = samples["slides"]
+    with pytest.raises(IllegalMove, match='move 2, "A\\+1"'):
+        replay_page(gadget, gadget.puzzle.start, ["A+1", "A+1"])
+    with pytest.raises(ValueError, match="outside the play"):
+        replay_page(gadget, gadget.puzzle.start, ["A+1"], breaks_at=2)
