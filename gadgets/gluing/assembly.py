@@ -146,7 +146,7 @@ class Assembly(ABC):
 
     def faces(self) -> Iterator[list[End]]:
         """The unjoined ports on each face between the parts, clockwise round the parts."""
-        following = {}
+        following: dict[End, End] = {}
         for part in self.parts.values():
             ends = self.ends(part)
             following |= dict(zip(ends, ends[1:] + ends[:1], strict=True))

@@ -1,9 +1,14 @@
 """The four gadgets of the reduction, and the names by which it knows their ports and states."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
+from gadgets.gluing.assembly import Part
+from gadgets.gluing.joints import joint
+from gadgets.gluing.subway import graph_of
 from gadgets.loading import LIBRARY, LIBRARY_NAMES, load_gadget
+from puzzles.conditions import State
 from puzzles.errors import InputError
 from puzzles.gadget import Gadget
 
@@ -24,7 +29,7 @@ class Kit(NamedTuple):
     gadgets: dict[str, Gadget]
 
     @classmethod
-    def load(cls, folder: str | Path | None = None) -> "Kit":
+    def load(cls, folder: str | os.PathLike[str] | None = None) -> "Kit":
         """The gadgets in the folder; the library supplies any that it lacks."""
         paths = [Path(folder or LIBRARY) / f"{name}.toml" for name in LIBRARY_NAMES]
         if not any(path.is_file() for path in paths):
@@ -35,6 +40,15 @@ class Kit(NamedTuple):
             if fault := _fault(name, gadget):
                 raise InputError(f"the reduction needs {fault}", gadget.source)
         return cls(found)
+
+    def meets(self, part: Part, port: str, state: State, inward: bool) -> bool:
+        """Whether a vertex in this state fits an edge that points away, or in but is not locked."""
+        edge = self.gadgets["edge"]
+        name = EDGE_ENDS["top" if inward else "bottom"]
+        kind = next(kind for kind, gadget in self.gadgets.items() if gadget is part.gadget)
+        neighbour = Part.of("", edge, mirrored=(JOINTS[kind][port] == "red") != part.mirrored)
+        theirs = joint(graph_of(neighbour), neighbour.port("top").vertices, edge.states[name][name])
+        return joint(graph_of(part), part.port(port).vertices[::-1], state).fits(theirs)
 
 
 def _fault(name: str, gadget: Gadget) -> str | None:
@@ -52,7 +66,7 @@ def _fault(name: str, gadget: Gadget) -> str | None:
         order = [port.name for port in gadget.ports] * 2
         if "bottom in top out" not in " ".join(order) or len(gadget.ports) != 4:
             return "the ports bottom, in, top and out, clockwise"
-        if not set(EDGE_ENDS.values()) <= set(gadget.states):
+        if not all(gadget.states.get(state) for state in EDGE_ENDS.values()):
             return "the states down and up"
         if not {f"{end}_in" for end in EDGE_ENDS} <= set(gadget.document.get("define", ())):
             return "the definitions bottom_in and top_in"

@@ -1,0 +1,83 @@
+"""Compile constraint logic to Subway Shuffle, and that to 1x1 Rush Hour."""
+
+import json
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from gadgetcheck.inputs import Source, as_gadget
+from puzzles.constraint_logic import ConstraintLogic
+from puzzles.errors import InputError, unknown
+from puzzles.formats.documents import write_document
+from puzzles.formats.files import write_file
+from puzzles.formats.graphs import puzzle_data
+from puzzles.formats.writing import write_puzzle
+from puzzles.rules import Puzzle
+from puzzles.subway import Subway
+
+if TYPE_CHECKING:
+    from gadgets.reduction.chain import Chain
+
+TARGETS = ("subway", "rush-hour")
+MAP_SUFFIX = ".map.json"
+
+
+class Reduction:
+    """`puzzle` can be solved exactly if the source can.
+
+    `map` is the data of a board's map file, and None for a graph. `notes` say what was taken on
+    trust or left out.
+    """
+
+    def __init__(self, chain: "Chain", inputs: Iterable[str]) -> None:
+        self.puzzle: Puzzle = chain.layout.board if chain.layout else chain.graph
+        self.map: dict[str, Any] | None = chain.cell_map()
+        self.notes: list[str] = list(chain.notes)
+        self._chain, self._inputs = chain, tuple(inputs)
+
+    def lift(self, moves: Iterable[str]) -> list[str]:
+        """A play of the source as a play of `puzzle`, up to its first win. Both are replayed."""
+        return self._chain.lift(moves)
+
+    def project(self, moves: Iterable[str]) -> list[str]:
+        """A play of `puzzle` as a play of the source, up to its first win. Both are replayed."""
+        return self._chain.project(moves)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the puzzle and, beside a board, its map."""
+        name = os.fspath(path)
+        as_toml = name.endswith(".toml")
+        text = write_document(puzzle_data(self.puzzle)) if as_toml else write_puzzle(self.puzzle)
+        write_file(name, text, self._inputs)
+        if self.map is not None and os.path.isfile(name):
+            write_file(name + MAP_SUFFIX, json.dumps(self.map) + "\n", self._inputs)
+
+
+def reduce(
+    source: Source, to: str = "rush-hour", gadgets: str | os.PathLike[str] | None = None
+) -> Reduction:
+    """`gadgets` is a folder whose edge, and, or and win files replace the library's."""
+    from gadgets.reduction.chain import Chain
+    from gadgets.reduction.kit import Kit
+
+    if to not in TARGETS:
+        raise unknown("target", to, TARGETS)
+    gadget = as_gadget(source)
+    puzzle, inputs = gadget.puzzle, [gadget.source]
+    try:
+        if gadget.ports:
+            raise InputError("it has ports, and only a whole puzzle can be reduced")
+        if isinstance(puzzle, ConstraintLogic):
+            kit = Kit.load(gadgets)
+            inputs += [each.source for each in kit.gadgets.values()]
+            chain = Chain.from_logic(puzzle, kit, gadget.assumptions)
+        elif isinstance(puzzle, Subway) and to == "rush-hour":
+            if gadgets is not None or gadget.assumptions:
+                raise InputError("a graph is laid out as it is; drop --gadgets and [[assume]]")
+            chain = Chain(puzzle)
+        else:
+            graph = " or oriented-subway-shuffle" if to == "rush-hour" else ""
+            raise InputError(f"this is {puzzle.kind}; reducing to {to} starts from ncl{graph}")
+        return Reduction(chain.laid_out() if to == "rush-hour" else chain, inputs)
+    except InputError as error:
+        raise error.at(gadget.source or None) from None

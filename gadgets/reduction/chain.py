@@ -1,0 +1,77 @@
+"""The two reductions one after the other: an instance, its graph, and that graph's board."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from gadgets.gluing.assembly import Part
+from gadgets.gluing.subway import graph_of
+from gadgets.reduction import lifting
+from gadgets.reduction.construction import Construction
+from gadgets.reduction.kit import Kit
+from gadgets.reduction.network import Network
+from gadgets.reduction.protection import protect
+from puzzles.constraint_logic import ConstraintLogic
+from puzzles.gadget import Assumption
+from puzzles.subway import Subway
+
+if TYPE_CHECKING:
+    from gadgets.layout.board import Layout
+
+MAP_FORMAT = 1
+
+
+class Chain(NamedTuple):
+    """A graph, with what it was built from and what it was laid out as, where those exist."""
+
+    graph: Subway
+    construction: Construction | None = None
+    layout: "Layout | None" = None
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def from_logic(
+        cls, logic: ConstraintLogic, kit: Kit, assumptions: Sequence[Assumption] = ()
+    ) -> "Chain":
+        network, pairs, notes = Network(logic), {}, []
+        for vertex in (vertex for vertex, kind in network.kinds.items() if kind == "or"):
+            pairs[vertex], proved = protect(logic, vertex, [each.always for each in assumptions])
+            if not proved:
+                pair = " and ".join(pairs[vertex])
+                notes.append(f"Taken from the file, not proved: {pair} never both enter {vertex}.")
+        if assumptions:
+            notes.append("Assumptions only vouch for ORs; they forbid no move of the result.")
+        construction = Construction(network, pairs, kit)
+        if idle := [edge.name for i, edge in enumerate(logic.edges) if i not in construction.edges]:
+            notes.append(f"Left out, as they cannot affect the goal: {', '.join(idle)}.")
+        return cls(construction.puzzle, construction, notes=tuple(notes))
+
+    def laid_out(self, tries: int | None = None) -> "Chain":
+        from gadgets.layout.board import Layout
+
+        return self._replace(layout=Layout(self.graph, tries))
+
+    def lift(self, moves: Iterable[str]) -> list[str]:
+        moves = lifting.lift(self.construction, moves) if self.construction else moves
+        return self.layout.lift(moves) if self.layout else list(moves)
+
+    def project(self, moves: Iterable[str]) -> list[str]:
+        moves = self.layout.project(moves) if self.layout else moves
+        return lifting.project(self.construction, moves) if self.construction else list(moves)
+
+    def cell_map(self) -> dict[str, Any] | None:
+        """Where things are on the board, counted from 1."""
+        if self.layout is None:
+            return None
+        cells = {v: [row + 1, column + 1] for v, (row, column) in self.layout.cells.items()}
+        edges, vertices = {}, {}
+        if built := self.construction:
+
+            def cells_of(part: Part) -> list[list[int]]:
+                return [cells[built.assembly.name(part, v)] for v in graph_of(part).vertices]
+
+            logic = built.logic
+            edges = {logic.edges[i].name: cells_of(part) for i, part in built.edges.items()}
+            vertices = {vertex: cells_of(part) for vertex, part in built.vertices.items()}
+            goal = logic.edges[built.network.winning_dart // 2]
+            vertices[goal.tail if goal.tail in logic.free else built.win.name] = cells_of(built.win)
+        return {"format": MAP_FORMAT, "vertices": cells, "edges": edges, "ncl_vertices": vertices}
