@@ -76,10 +76,10 @@ def read_rush_hour(document: Table, title: str) -> RushHour:
             if key in document:
                 raise document.error(f"give either board or {key}, not both", key)
         with _drawing(document) as rows:
-            # TOML keeps capitals, so x and o are what they seem.
+            # This format is our own, so x and o are marks even on a board without capitals.
             options = options._replace(form="o-empty")
             try:
-                board = lettered_board(square_rows(rows), options, needs_goal=needs_goal)
+                board = lettered_board(square_rows(rows), options, needs_goal=False)
             except BadCell as error:
                 raise InputError(error.cause, line=min(error.line or 1, len(rows))) from None
         size, cars, blocks = (board.height, board.width), list(board.cars), list(board.blocks)
@@ -87,7 +87,7 @@ def read_rush_hour(document: Table, title: str) -> RushHour:
         size, cars, blocks = _listed(document)
     side = options.exit or "right"
     if special is None and not (special := usual_special(cars, *size, side)) and needs_goal:
-        raise no_special(cars, side)
+        raise no_special(cars, side, 'special = "..."')
     return RushHour(*size, cars, blocks, special or None, side, options.metric or "slides", title)
 
 

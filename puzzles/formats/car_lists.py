@@ -11,7 +11,7 @@ from puzzles.errors import InputError, quoted, suggestion
 from puzzles.formats.geometry import Listed, Size, place_cars
 from puzzles.formats.grids import no_special, usual_special
 from puzzles.formats.limits import MAX_SIDE
-from puzzles.formats.lines import SEPARATORS, is_comment, plain
+from puzzles.formats.lines import SEPARATORS, is_comment, plain, words_of
 from puzzles.formats.options import Options, ambiguous, read_size
 from puzzles.formats.scanning import Found, attempt
 from puzzles.rush_hour import Car, RushHour
@@ -85,7 +85,7 @@ def _read_table(table: Sequence[Numbered], name: str, options: Options) -> RushH
     for number, text in table[1:]:
         try:
             cells = _cells(text, separator)
-            if car := _read_car(cells, titles, columns, is_comment(text)):
+            if car := None if _is_comment(text) else _read_car(cells, titles, columns):
                 listed.append(Listed(number, car))
         except InputError as error:
             raise error.at(None, number) from None
@@ -116,15 +116,10 @@ def _columns(titles: Sequence[str]) -> dict[str, int]:
     return columns
 
 
-def _read_car(
-    cells: Sequence[str], titles: Sequence[str], columns: dict[str, int], may_be_comment: bool
-) -> Car | None:
-    """The car, or None for a row that is blank, a comment or a note."""
+def _read_car(cells: Sequence[str], titles: Sequence[str], columns: dict[str, int]) -> Car | None:
+    """The car, or None for a row that is blank or a note."""
     filled = [cell for cell in cells if cell.strip("-:")]
     is_whole = len(cells) > max(columns.values())
-    # A row that begins with # is a car if # is its whole name.
-    if may_be_comment and not (cells[0] == "#" and _has_orientation(filled)):
-        return None
     if not filled or (len(filled) == 1 and _is_note(filled[0])):
         return None
     if not is_whole or any(cells[len(titles) :]):
@@ -147,6 +142,13 @@ def _read_car(
     return Car(name, HORIZONTAL[orientation.lower()], row, column, length)
 
 
+def _is_comment(text: str) -> bool:
+    """A row that begins with # is a car if # is its whole name."""
+    words = words_of(text.lstrip()[:1000].replace("|", " "))
+    has_numbers = sum(word[0].isdecimal() for word in words) > 1
+    return is_comment(text) and not (words[:1] == ["#"] and has_numbers and _has_orientation(words))
+
+
 def _has_orientation(cells: Iterable[str]) -> bool:
     return any(cell.lower() in HORIZONTAL for cell in cells)
 
@@ -161,7 +163,9 @@ def read_number(text: str, what: str) -> int:
     is_number = re.fullmatch(r"[0-9]{1,6}([.,][0-9]*)?([eE]\+?[0-9]{1,2})?", text)
     number = float(text.replace(",", ".")) if is_number else -1.0
     if not (number.is_integer() and 0 <= number <= MAX_SIDE):
-        raise InputError(f"the {what} {quoted(text)} should be a whole number from 0 to {MAX_SIDE:,}")
+        raise InputError(
+            f"the {what} {quoted(text)} should be a whole number from 0 to {MAX_SIDE:,}"
+        )
     return int(number)
 
 
@@ -201,5 +205,13 @@ def _special(cars: Sequence[Car], size: Size, options: Options) -> str:
 
 
 def _size_in_name(name: str) -> Size | None:
-    sizes = set(re.findall(r"(?<!\d)(\d{1,4})x(\d{1,4})(?!\d)", os.path.basename(name).lower()))
-    return read_size("x".join(sizes.pop())) if len(sizes) == 1 else None
+    found = re.findall(
+        r"(?<!\d)([1-9]\d{0,3})x([1-9]\d{0,3})(?!\d)", os.path.basename(name).lower()
+    )
+    if len(set(found)) != 1:
+        return None
+    one, other = found[0]
+    if one != other:
+        readings = {f"--size {h}x{w}": f"{h} rows" for h, w in ((one, other), (other, one))}
+        raise ambiguous("by the file's name, the board may have", readings)
+    return read_size(one)

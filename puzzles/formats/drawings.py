@@ -7,20 +7,22 @@ from collections.abc import Sequence
 from puzzles.errors import InputError, quoted
 from puzzles.formats.grids import BadCell, Exit, lettered_board
 from puzzles.formats.limits import check_board_size
-from puzzles.formats.lines import Line
-from puzzles.formats.options import Options, ambiguous, apply_options, read_size
+from puzzles.formats.lines import DIGITS, Line
+from puzzles.formats.options import Options, ambiguous, apply_options
+from puzzles.formats.sheets import from_sheet
 from puzzles.rush_hour import RushHour
 from puzzles.unit_rush_hour import UnitRushHour
 
 Board = RushHour | UnitRushHour
-_DIGITS = "0123456789"
 
 
 def is_unit(text: str) -> bool:
     """Whether these are the cells of a 1x1 board, perhaps with a slip or two."""
-    sample = text[:10_000].replace(" ", "")
-    letters = sum(map(str.isalpha, sample))
-    return not letters or ("=" in text and 2 * letters < sample.count("-") + sample.count("|"))
+    symbols = set(text)
+    letters = [symbol for symbol in symbols if symbol.isalpha()]
+    if not letters or "=" not in symbols or len(letters) > 3:
+        return not letters
+    return 2 * sum(map(text.count, letters)) < text.count("-") + text.count("|")
 
 
 def drawn_board(
@@ -29,12 +31,12 @@ def drawn_board(
     """`header` holds the numbers just above the rows, and `framed` says that +---+ is there."""
     lines = _without_row_numbers(lines)
     unit = is_unit("".join(line.cells for line in lines))
+    mark = None
     if any(line.sheet for line in lines):
-        lines = _from_sheet(lines, unit, options.size or _size_in(header))
+        lines, mark = from_sheet(lines, unit, options.size or _size_in(header))
     if (framed or not unit) and all(line.cells.startswith("|") for line in lines):
         lines = [line._replace(cells=_unframed(line.cells, unit)) for line in lines]
-    mark = None
-    if not unit:
+    if not unit and mark is None:
         lines, mark = _without_exit(lines, options)
     rows = rectangle(lines)
     if not any(empty in row for row in rows for empty in ".o*") and " " in lines[0].text.strip():
@@ -121,7 +123,7 @@ def _check_header(board: Board, header: Sequence[int]) -> None:
 
 
 def _without_row_numbers(lines: Sequence[Line]) -> Sequence[Line]:
-    labels = [line.cells[: len(line.cells) - len(line.cells.lstrip(_DIGITS))] for line in lines]
+    labels = [line.cells[: len(line.cells) - len(line.cells.lstrip(DIGITS))] for line in lines]
     counting = ([str(row + first) for row in range(len(lines))] for first in (0, 1))
     if len(lines) > 1 and any(labels in (each, each[::-1]) for each in counting):
         return [
@@ -133,43 +135,6 @@ def _without_row_numbers(lines: Sequence[Line]) -> Sequence[Line]:
 
 def _unframed(cells: str, unit: bool) -> str:
     return cells[1:].removesuffix("|") if unit else cells.replace("|", "")
-
-
-def _from_sheet(lines: Sequence[Line], unit: bool, size: str | None) -> list[Line]:
-    """Blank cells are margins if the sheet has a mark for an empty cell, and else empty cells."""
-    text = "".join(line.cells for line in lines)
-    filled = [line for line in lines if line.cells.strip()]
-    top = lines.index(filled[0])
-    left = min(len(line.cells) - len(line.cells.lstrip()) for line in filled)
-    if "." in text or "*" in text or (not unit and "o" in text and _is_solid(filled)):
-        if any(" " in line.cells.strip() for line in filled):
-            raise InputError("some empty cells are blank and some are marked; mark them all with .")
-        return [line._replace(cells=line.cells.strip()) for line in filled]
-    used = lines.index(filled[-1]) + 1 - top, max(len(f.cells.rstrip()) for f in filled) - left
-    saved = len(lines), max(len(line.cells) for line in lines)
-    if size is not None:
-        height, width = read_size(size)
-    elif used[0] == used[1] and min(saved) == used[0]:
-        height, width = used
-    elif saved[0] == saved[1] and used[0] != used[1]:
-        height, width = saved
-    else:
-        readings = {f"--size {h}x{w}": f"{h}x{w}" for h, w in (used, (max(saved),) * 2)}
-        raise ambiguous("a spreadsheet does not show where a board's blank cells end", readings)
-    top, left = top * (height == used[0]), left * (width == used[1])
-    if top + height < lines.index(filled[-1]) + 1 or any(
-        f.cells[left + width :].strip() for f in filled
-    ):
-        raise InputError(f"the cells do not fit a {height}x{width} board; correct its size")
-    kept = [*lines[top : top + height], *[lines[-1]._replace(cells="")] * height][:height]
-    return [
-        line._replace(cells=line.cells[left : left + width].ljust(width).replace(" ", "."), text="")
-        for line in kept
-    ]
-
-
-def _is_solid(lines: Sequence[Line]) -> bool:
-    return not any(" " in line.cells.strip() for line in lines)
 
 
 def _without_exit(lines: Sequence[Line], options: Options) -> tuple[Sequence[Line], Exit | None]:

@@ -67,6 +67,8 @@ def source_name(path: FilePath) -> str:
 def _read_chunks(path: FilePath) -> Iterator[str]:
     try:
         if path == STANDARD_INPUT:
+            if sys.stdin is None:
+                raise InputError("it is closed; name a file")
             yield from _chunks(sys.stdin.buffer)  # type: ignore[arg-type]
         else:
             with open(path, "rb") as stream:

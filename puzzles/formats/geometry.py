@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from puzzles.errors import InputError
 from puzzles.formats.grids import is_central, lane
-from puzzles.formats.limits import check_board_size
+from puzzles.formats.limits import MAX_LISTED_CELLS, check_board_size, past_limit
 from puzzles.formats.options import AXES, GEOMETRIES, Options, ambiguous
 from puzzles.grid import Cell, cell_name
 from puzzles.rush_hour import Car, RushHour
@@ -30,7 +30,7 @@ class _Reading(NamedTuple):
     @property
     def meaning(self) -> str:
         axes, _, base = self.form.partition("from-")
-        return f"{AXES[axes]}, counted from {base}"
+        return f"{AXES[axes]}, from {base}"
 
 
 def place_cars(
@@ -50,6 +50,8 @@ def place_cars(
         metric = options.metric or "slides"
         return _Reading(form, RushHour(height, width, cars, blocks, name, side, metric))
 
+    if sum(each.car.length for each in listed) > MAX_LISTED_CELLS:
+        raise past_limit("the list", MAX_LISTED_CELLS, "cells under its cars")
     if options.form in GEOMETRIES:
         board = read(options.form).board
     else:
@@ -76,8 +78,9 @@ def _choose(
         likely = [each for each in others(GEOMETRIES) if _looks_usual(each.board, size)]
         if not likely:
             raise
-        question = f"as labelled, {error.cause}. Or the list has another geometry"
-        raise ambiguous(question, _flags(likely[:3])).at(None, error.line) from None
+        readings = {"correct the list": "as labelled", **_flags(likely[:3])}
+        question = f"{error.cause.partition(';')[0]}, so the coordinates may be meant"
+        raise ambiguous(question, readings).at(None, error.line) from None
     rivals = []
     # Without a size, counting from 0 would leave the first row and column empty.
     if size is not None and not (usual == first and _exit_is_usual(literal.board)):

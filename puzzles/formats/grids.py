@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from puzzles.errors import InputError, quoted
+from puzzles.formats.limits import MAX_BLOCKS, past_limit
 from puzzles.formats.options import Options, ambiguous
 from puzzles.grid import Cell, cell_name
 from puzzles.rush_hour import Car, RushHour
@@ -42,6 +43,8 @@ def lettered_board(
             )
             raise BadCell(cause, line=text.index(name) // width + 1)
     cars = [_car(text, width, name) or _refuse_shape(text, width, name) for name in names]
+    if sum(map(text.count, marks & {"#", "x"})) > MAX_BLOCKS:
+        raise past_limit("the board", MAX_BLOCKS, "fixed blocks")
     blocks = [cell for symbol in marks & {"#", "x"} for cell in _cells(text, width, symbol)]
     special = options.special
     if mark and not (special and options.exit):
@@ -142,10 +145,10 @@ def usual_special(cars: Sequence[Car], height: int, width: int, side: str) -> st
     return x.name if x_fits and not a_fits else a.name
 
 
-def no_special(cars: Sequence[Car], side: str) -> InputError:
+def no_special(cars: Sequence[Car], side: str, way: str = "--special") -> InputError:
     able = [car.name for car in cars if can_leave(car, side)]
     choice = f" (one of {', '.join(able)})" if 0 < len(able) <= 12 else ""
-    return InputError(f"there is no special car; call it A or X, or name it with --special{choice}")
+    return InputError(f"there is no special car; call it A or X, or name it with {way}{choice}")
 
 
 def _special_at(mark: Exit, cars: Sequence[Car], wanted: str | None) -> str:

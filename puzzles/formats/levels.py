@@ -19,7 +19,18 @@ KEYS = ("nodes", "edges", "cars", "target")
 # Keys that say nothing about the rules. Any other might, so it is refused.
 REMARKS = (
     *("format", "title", "name", "id", "level", "number", "author", "source", "comment"),
-    *("description", "notes", "remarks", "difficulty", "moves", "par", "optimal", "solution", "colors", "colours"),
+    *(
+        "description",
+        "notes",
+        "remarks",
+        "difficulty",
+        "moves",
+        "par",
+        "optimal",
+        "solution",
+        "colors",
+        "colours",
+    ),
 )
 
 

@@ -10,6 +10,7 @@ from puzzles.formats.limits import MAX_SIDE, past_limit
 
 BOARD, ROW, NUMBERS, COMMENT, WORDS = "board", "row", "numbers", "comment", "words"
 UNIT_SYMBOLS = frozenset("-|=#.*")
+DIGITS = "0123456789"
 SEPARATORS = ",;\t"
 LONG = 16  # A word of this length is judged as a one-line board.
 _MARKS = UNIT_SYMBOLS | frozenset("ox_ ")
@@ -26,6 +27,7 @@ _LOOKALIKES = {
     "": "\u200b\u200c\u200d\u2060\u00ad",
 }
 _PLAIN = {ord(char): plain for plain, chars in _LOOKALIKES.items() for char in chars}
+_UNQUOTED = str.maketrans("", "", "\"'")
 _UNSEPARATED = str.maketrans(SEPARATORS + '"', "    ")
 
 
@@ -113,10 +115,10 @@ def _parse(number: int, text: str, gap: bool) -> Line:
             return Line(number, text, squeezed, COMMENT, gap)
     if 0 < len(words) <= 3 and re.fullmatch(r"\d{1,9}([ xX\u00d7]+\d{1,9}){0,2}", " ".join(words)):
         return Line(number, text, squeezed, NUMBERS, gap)
-    text = without_comment(text)
+    whole, text = text, without_comment(text)
     if arrow := re.search(r"(?i)( ?[=-]{0,3}>( ?exit)?| (<-+ ?)?exit)$", text.rstrip()[-12:]):
         text = text.rstrip()[: -len(arrow[0])]
-    words = words_of(text)
+    words = words if text == whole else words_of(text)
     if len(words) > 1 and (board := _board_among(words)):
         return Line(number, text, board, COMMENT if words[0][0] == "#" != board[0] else BOARD, gap)
     if (cells := _sheet_cells(text)) is not None:
@@ -131,18 +133,21 @@ def _board_among(words: list[str]) -> str | None:
     if words[0].isdecimal() and words[-1].isdecimal() and len(words) >= LONG + 2:
         cells = "".join(words[1:-1])
         return cells if len(cells) == len(words) - 2 and is_long_board(cells) else None
-    if words[0] in ("|", "K", "k") or words[-1] in ("|", "K", "k"):
+    if len(words) > _SAMPLE or {words[0], words[-1]} & {"|", "K", "k"}:
         return None
-    return next((word for word in words if is_long_board(word)), None)
+    return next(filter(is_long_board, [word for word in words if len(word) >= LONG]), None)
 
 
 def _sheet_cells(text: str) -> str | None:
     separator = max(SEPARATORS, key=text.count)
     if separator not in text:
         return None
-    cells = [cell.strip().strip('"').lstrip("'").strip() or " " for cell in text.split(separator)]
-    first_fits = len(cells[0]) == 1 or cells[0].isdecimal()
-    return "".join(cells) if first_fits and all(len(cell) == 1 for cell in cells[1:]) else None
+    # Whole-line operations only, since a sheet may have millions of cells.
+    bare = "".join(text.replace(separator, ",").translate(_UNQUOTED).split())
+    label = bare[: len(bare) - len(bare.lstrip(DIGITS))]
+    fenced = f",{label[-1:]}{bare[len(label) :]},".replace(",,", ", ,").replace(",,", ", ,")
+    is_sheet = len(fenced) % 2 and not fenced[::2].strip(",")
+    return label[:-1] + fenced[1::2] if is_sheet else None
 
 
 def _kind_among(line: Line, before: Line | None, after: Line | None) -> str:
@@ -154,8 +159,7 @@ def _kind_among(line: Line, before: Line | None, after: Line | None) -> str:
     near = [other.cells for other in around if abs(len(other.cells) - len(line.cells)) <= 2]
     if line.text.lstrip().startswith("# ") and around and not any(map(_is_spaced, around)):
         return COMMENT
-    words = words_of(line.text[: 4 * _SAMPLE])
-    if any(other.kind == BOARD for other in touching) and words and words[0].isdecimal():
+    if any(other.kind == BOARD for other in touching) and re.match(r'[\s"]*\d+\b', line.text):
         return BOARD  # A database row whose board is beyond recognition.
     if _is_row(line, near):
         return ROW
@@ -172,33 +176,39 @@ def _is_row(line: Line, near: list[str]) -> bool:
     symbols = set(cells)
     if not cells.strip() or cells.strip() in ("K", "k"):
         return True
-    if cells[0] == "+" or (symbols == {"="} and len(cells) > 1) or cells.strip().isdecimal():
+    if cells[0] == "+" or (symbols == {"="} and len(cells) > 1):
         return False
+    if 2 * sum(map(cells.count, DIGITS)) >= len(cells.strip()) and not any(
+        map(str.isalpha, symbols)
+    ):
+        return False  # A level's number, a date, or the numbers of the columns.
     if cells.strip() == "#" and not line.sheet:
         return any(len(other) == 1 and other != "#" for other in near)
     if symbols == {"#"}:
-        return any(_fit(other, []) for other in near)
+        return any(_fit(other, set()) for other in near)
     if symbols <= set("-|:") or symbols in ({"*"}, {"_"}, {"~"}):
         return any(UNIT_SYMBOLS.issuperset(other.replace(" ", "")) for other in near)
-    if symbols <= UNIT_SYMBOLS:
+    if symbols - {" "} <= UNIT_SYMBOLS:
         return bool(near) or len(cells) > 3 or "=" in cells
-    words = words_of(line.text[: 4 * _SAMPLE])
+    words = words_of(line.text[:_SAMPLE])
     if len(words) == 1 and is_long_board(cells):
-        return cells[0] != "#" or bool(near and len(cells) in map(len, near)) or _is_square(cells)
-    if len(words) == len(cells) and is_long_board(cells):
+        return cells[0] != "#" or len(cells) in map(len, near) or _is_square(cells)
+    runs = [word for word in words if len(word) > 1 and not word.isdecimal()]
+    if not runs and is_long_board(cells):
         return True
-    if any(_is_word(word, near) for word in words):
+    # The lines of a paragraph share their letters, as the rows of a board do.
+    known = set().union(*(other[: _SAMPLE + 8] for other in near if len(runs) < 2))
+    if any(_is_word(word, known) for word in runs):
         return False
-    return _fit(cells, near) and (bool(near) or len(cells) > 3 or "." in cells or "=" in cells)
+    return _fit(cells, known) and (bool(near) or len(cells) > 3 or "." in cells or "=" in cells)
 
 
 def _is_square(cells: str) -> bool:
     return isqrt(len(cells)) ** 2 == len(cells)
 
 
-def _is_word(word: str, near: list[str]) -> bool:
+def _is_word(word: str, known: set[str]) -> bool:
     """Whether this has four letters in a row of which none can belong to a car."""
-    known = set().union(*near)
     run = 0
     for symbol in word:
         run = run + 1 if symbol.isalpha() and symbol not in known and symbol * 2 not in word else 0
@@ -207,9 +217,10 @@ def _is_word(word: str, near: list[str]) -> bool:
     return False
 
 
-def _fit(cells: str, near: list[str]) -> bool:
-    """Whether most cells are marks, or continue a car beside, above or below them."""
-    sample = cells.lstrip("0123456789")[:_SAMPLE]
-    known = _MARKS.union(*(other[: _SAMPLE + 8] for other in near))
-    fitting = sum(symbol in known or symbol * 2 in sample for symbol in sample)
-    return 2 * fitting > len(sample)
+def _fit(cells: str, known: set[str]) -> bool:
+    """Whether most cells are marks, or continue a car beside them or in the `known` rows."""
+    sample = cells.lstrip(DIGITS)[:_SAMPLE]
+    fitting = (
+        each for each in set(sample) if each in _MARKS or each in known or each * 2 in sample
+    )
+    return 2 * sum(map(sample.count, fitting)) > len(sample)

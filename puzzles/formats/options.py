@@ -12,10 +12,10 @@ from puzzles.unit_rush_hour import UnitRushHour
 # The ways in which car lists use their two coordinates. Each may count from 0 or from 1.
 AXES = {
     "": "as labelled",
-    "swapped-": "rows and columns swapped",
-    "bottom-": "vertical cars placed by their bottom cell",
-    "upward-": "rows counted upwards",
-    "swapped-upward-": "rows and columns swapped, and rows counted upwards",
+    "swapped-": "with rows and columns swapped",
+    "bottom-": "with vertical cars placed by their bottom cell",
+    "upward-": "with rows counted upwards",
+    "swapped-upward-": "swapped and with rows counted upwards",
 }
 GEOMETRIES = tuple(f"{axes}from-{base}" for axes in AXES for base in (0, 1))
 FORMS = ("grid", "lines", "x-car", "x-block", "o-empty", *GEOMETRIES, "car-index", "car-node")

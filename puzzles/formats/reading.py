@@ -8,13 +8,13 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from io import StringIO
-from itertools import chain, takewhile
+from itertools import chain
 from typing import NamedTuple
 
 from puzzles.errors import InputError
 from puzzles.formats.documents import Table, parse_document
 from puzzles.formats.files import FilePath, read_lines, source_name, split_lines
-from puzzles.formats.limits import MAX_CHARACTERS, MAX_LINES, past_limit
+from puzzles.formats.limits import MAX_CHARACTERS, MAX_LINES, MAX_VALUES, past_limit
 from puzzles.formats.lines import is_comment, is_long_board, plain, words_of
 from puzzles.formats.options import FORMS, NO_OPTIONS, Options, apply_options, check_options
 from puzzles.formats.scanning import Found, scan_boards
@@ -23,7 +23,8 @@ from puzzles.rules import Puzzle
 __all__ = ["FORMS", "Entry", "Options", "apply_options", "parse_entries", "read_entries"]
 
 _Numbered = tuple[int, str]
-_HEAD = 200  # The form shows within this many lines that are not blank or comments.
+_HEAD = 500  # The form shows within this many lines that are not blank or comments.
+_TITLE = 3  # More lines than this above a board are prose, in which it may be a mere example.
 
 
 class Entry(NamedTuple):
@@ -119,7 +120,9 @@ class _Feed:
     def whole_text(self, head: list[_Numbered]) -> str:
         """A document, of which `head` has been read."""
         text = StringIO()
-        for line in chain((line for _, line in head), self.texts):
+        for count, line in enumerate(chain((line for _, line in head), self.texts)):
+            if count > MAX_VALUES:
+                raise past_limit("the file", MAX_VALUES, "values and lines")
             text.write("\n" if line.startswith("```") else line + "\n")
             if text.tell() > MAX_CHARACTERS:
                 raise past_limit("the file", MAX_CHARACTERS, "characters")
@@ -135,7 +138,7 @@ def _sniff(lines: Iterator[_Numbered], name: str) -> tuple[list[_Numbered], str]
     for number, text in lines:
         head.append((number, text))
         text = plain(text[:1000]).strip()
-        if form := text and _form_of(text, is_first=not seen):
+        if form := text and _form_of(text, seen):
             return head, form
         seen += bool(text) and not is_comment(text)
         if seen > _HEAD:
@@ -143,10 +146,11 @@ def _sniff(lines: Iterator[_Numbered], name: str) -> tuple[list[_Numbered], str]
     return head, "boards"
 
 
-def _form_of(text: str, is_first: bool) -> str | None:
+def _form_of(text: str, seen: int) -> str | None:
+    """The form that this line betrays, after `seen` lines that betrayed none."""
     if _is_marker(text, "rh-input"):
         return "rh"
-    if is_first and (text[0] == "{" or text == "[" or "".join(text.split()).startswith("[{")):
+    if not seen and (text[0] == "{" or text == "[" or "".join(text.split()).startswith("[{")):
         return "json"
     key = text.partition("=")[0].strip("\"' \t")
     if "=" in text and key.lower() in ("format", "puzzle", "edges"):
@@ -161,11 +165,22 @@ def _form_of(text: str, is_first: bool) -> str | None:
             return "cars"
     if len(words) == 5 and sum(map(str.isdecimal, words)) > 2 and {"h", "v"} & set(words):
         return "bare cars"
-    return "boards" if not is_comment(text) and any(map(is_long_board, text.split())) else None
+    is_board = seen <= _TITLE and not is_comment(text) and any(map(is_long_board, text.split()))
+    return "boards" if is_board else None
 
 
 def _is_marker(text: str, words: str) -> bool:
     return text.lstrip().startswith("--") and text.strip("- \t,;").lower() == words
+
+
+def _between_markers(lines: Iterable[_Numbered]) -> Iterator[_Numbered]:
+    """The rest of rh.txt is prose, with grids that show the same boards again."""
+    inside = True
+    for number, text in lines:
+        if _is_marker(text, "end rh-input" if inside else "rh-input"):
+            inside = not inside
+        elif inside:
+            yield number, text
 
 
 def _scan(
@@ -194,6 +209,5 @@ def _scan(
         cause = "this list of cars has no header; add one such as car,orientation,col,row,length"
         raise InputError(cause, line=head[-1][0])
     if form == "rh":
-        # The grids outside the two markers only show the same boards again.
-        lines = chain(takewhile(lambda line: not _is_marker(line[1], "end rh-input"), rest))
+        return scan_boards(_between_markers(rest), options)
     return scan_boards(lines, options)

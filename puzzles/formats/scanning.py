@@ -98,10 +98,10 @@ def _is_rule(line: Line) -> bool:
 
 
 def _may_be_row(line: Line, width: int) -> bool:
-    if line.kind == COMMENT:
-        has_words = re.search(r"[^\W\dA-Z]{2}", line.cells)
-        return abs(len(line.cells) - width) <= 1 < len(line.cells) and not has_words
-    return len(line.cells) == width
+    if line.kind != COMMENT and len(line.cells) == width:
+        return True
+    has_words = re.search(r"[^\W\dA-Z]{2}", line.cells) and "." not in line.cells[:-1]
+    return abs(len(line.cells) - width) <= 1 < len(line.cells) and not has_words
 
 
 def _refuse_settings(line: Line, options: Options) -> None:

@@ -55,6 +55,7 @@ def test_the_size_of_a_sparse_board_must_be_given(read, refusal):
     assert "4x4 (--size 4) or 6x6 (--size 6)" in refusal(text)
     assert read(text, size="6").width == 6
     assert read(text, "games/Rushhour5x5_9.csv").width == 5
+    assert "(--size 6x8) or 8 rows (--size 8x6)" in refusal(text, "6x8.csv")
 
 
 def test_the_origin_must_be_given_if_no_car_shows_it(read, refusal):

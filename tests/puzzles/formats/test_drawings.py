@@ -9,6 +9,13 @@ from puzzles.unit_rush_hour import UnitRushHour
 
 ROWS = ["BB...O", "P..Q.O", "PAAQ.O", "P..Q..", "C...DD", "C.RRR."]
 UNIT = ["#|-|#", "-||-=", "|--|.", "#####", "|---|"]
+PARAGRAPH = """\
+These are the boards that we used in the second term.
+The lines here are as long as each other, more or so.
+Level one
+Level two
+
+"""
 
 
 def grid(rows):
@@ -33,6 +40,7 @@ SAVINGS = {
     ),
     "comments": lambda rows: "#\n# by me\n#\n// and you\n" + grid(rows) + "# the end\n",
     "remarks": lambda rows: grid(f"{row}  # some row" for row in rows),
+    "paragraph": lambda rows: PARAGRAPH + grid(rows),
     "indented": lambda rows: grid("    " + row for row in rows),
     "tabbed in": lambda rows: grid("\t" + row for row in rows),
     "spaced": lambda rows: grid(" ".join(row) for row in rows),
@@ -51,6 +59,7 @@ SQUARE_SAVINGS = {
     "double spaced": lambda rows: "\n\n".join(rows),
     "one blank line": lambda rows: grid([*rows[:2], "", *rows[2:]]),
     "short title": lambda rows: "Puzzle\n" + grid(rows),
+    "numbered": lambda rows: "1.\n" + grid(rows),
     "level": lambda rows: "17\n" + grid(rows),
     "one line": "".join,
 }
@@ -123,24 +132,16 @@ def test_a_huge_1x1_board_loads(read):
     assert read(grid(rows)).rows == tuple(rows)
 
 
+def test_a_huge_lettered_board_loads(read):
+    assert read(grid(["." * 2000] * 1999 + ["AA" + "." * 1998])).cars == (
+        Car("A", True, 1999, 0, 2),
+    )
+
+
 def test_blank_cells_of_a_spreadsheet_are_empty(read, refusal, facts):
     sheet = [",".join(row).replace(".", "") for row in ROWS]
     assert facts(read(grid(sheet))) == facts(read(grid(ROWS)))
-    assert (
-        read(
-            grid(
-                [
-                    ",,,,,",
-                    ",,,,,",
-                    "A,A,,,B,",
-                    ",,,,B,",
-                    ",,,,,",
-                    ",,,,,C",
-                ]
-            ).replace("C", "x")
-        ).height
-        == 6
-    )
+    assert write_lettered(read(",,\nA,A,B\n,,B\n")) == "...\nAAB\n..B\n"
     cut = ",,B\nA,A,B\n"
     assert "--size 2x3" in refusal(cut) and "--size 3x3" in refusal(cut)
     assert write_lettered(read(cut, size="4")) == "..B.\nAAB.\n....\n....\n"
@@ -155,6 +156,9 @@ def test_blank_cells_of_a_spreadsheet_are_empty(read, refusal, facts):
         (["...K", ".PPKK", "AA.."], "right"),
         ([" K", ".P..", ".P..", "AA.."], "top"),
         ([". P .", ". P .", "A A .", "  K"], "bottom"),
+        ([",K,", ",P,B", ",P,B", "A,A,"], "top"),
+        ([",B,,", "K,B,P,P", ",,A,A"], "left"),
+        ([",,B", "P,P,B,K", "A,A,"], "right"),
         ([",P,.,.", ",P,A,A", ",K,,"], "bottom"),
     ],
 )
@@ -228,7 +232,7 @@ def test_lower_case(read, refusal):
         ("BB.K\nPP.\n...\n", "the special car P does not lie along it"),
         ("  K\nP..\nP..\n", "the exit is at the top of column 3"),
         ("K\nP..\nP..\nK\n", "more than one exit mark"),
-        ("K..\nKKPPK\n....\n".replace("K..\n", "K...\n"), "--exit left"),
+        ("K...\nKKPPK\n....\n", "--exit left"),
         ("....\nAA..\n\n....\n", "one board (--size 3x4) or two"),
         ("Wild\n....\nAA..\n....\n", "may be a title (--size 3x4) or a damaged row"),
         ("exit: left\n..AA\n....\n", "say it with --exit"),

@@ -27,7 +27,9 @@ def solve(capsys):
         status = main(["solve", str(path), "--json", *flags])
         output = capsys.readouterr()
         answers = [json.loads(line) for line in output.out.splitlines()]
-        lengths = [str(each.get("length") or each["verdict"]) for each in answers if "error" not in each]
+        lengths = [
+            str(each.get("length") or each["verdict"]) for each in answers if "error" not in each
+        ]
         return status, ",".join(lengths), output.err
 
     return run

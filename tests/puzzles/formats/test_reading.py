@@ -72,6 +72,11 @@ def test_words_among_boards_are_reported_unless_the_file_has_titles(row, content
     assert len(contents(f"Easy\n{board}\nHard\n{board}")) == 2
 
 
+def test_a_first_row_beyond_recognition_is_not_a_title(contents):
+    bad, good = contents(f"moves,board,states\n3,lost it,41\n3,{BOARD},41")
+    assert (bad.line, write_lettered(good)) == (2, GRID)
+
+
 def test_labels_have_lines_only_in_a_batch():
     assert [entry.label for entry in parse_entries(f"# one\n{BOARD}", "a")] == ["a"]
     assert [entry.label for entry in parse_entries(f"{BOARD}\n\n{OTHER}", "a")] == ["a:1", "a:3"]
@@ -92,7 +97,7 @@ def test_lines_that_are_also_a_grid(contents, refusal):
 
 def test_only_the_marked_boards_of_rh_txt_count(contents):
     text = f"Cards, as in:\n\n{GRID}\n--- RH-input ---\n{OTHER}\n--- end RH-input ---\n{GRID}"
-    assert [len(board.cars) for board in contents(text)] == [2]
+    assert [len(board.cars) for board in contents(text * 2)] == [2, 2]
 
 
 class Endless(io.RawIOBase):
