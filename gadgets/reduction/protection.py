@@ -9,13 +9,13 @@ from puzzles.conditions import Condition, Is, all_of, holds, leaves
 from puzzles.constraint_logic import ConstraintLogic
 from puzzles.errors import InputError, quoted
 from puzzles.game import Game
-from verify.answers import Answer, Limits
+from verify.answers import INTERRUPTED, Answer, Limits
 from verify.engines import decide
 from verify.queries import Reach
 
 # Most pairs are protected by the vertices close by, and a small instance is quick to settle.
 RADII = (1, 2)
-SECONDS = 60
+SECONDS = 20
 
 
 class Protection(NamedTuple):
@@ -38,6 +38,8 @@ def protect(logic: ConstraintLogic, vertex: str, promises: Sequence[Condition] =
         for pair in pairs:
             query = Reach(Game.of(nearby), _both_in(nearby, vertex, pair))
             answers[pair] = decide(query, "auto", Limits(deadline=time.monotonic() + SECONDS))
+            if answers[pair].stopped == INTERRUPTED:
+                raise KeyboardInterrupt
             if answers[pair].unreachable:
                 return Protection(pair, proved=True)
     raise _refusal(vertex, answers)
