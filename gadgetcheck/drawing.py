@@ -27,7 +27,7 @@ def draw(
     moves: str | Sequence[str] | None = None,
     claim: str | None = None,
     map: str | os.PathLike[str] | None = None,
-    rotate: int = 0,
+    rotate: int | None = None,
     bare: bool = False,
     timeout: float = SECONDS,
 ) -> str:
@@ -62,7 +62,7 @@ def draw(
             raise InputError(f"{quoted(answer.claim)} is {answer.verdict}, with no play to draw")
         shown = start if isinstance(answer, Solution) else gadget.puzzle.replay(play, start)
         write = pictures.svg if format == "svg" else pictures.tikz
-        text = write(gadget, shown, cell_map, rotate=rotate, bare=bare)
+        text = write(gadget, shown, cell_map, rotate=rotate or 0, bare=bare)
     if path is not None:
         write_file(path, text, [source, map or ""])
     return text
@@ -118,9 +118,9 @@ def _page(
     moves: list[str],
     answer: Solution | Result | None,
     cell_map: pictures.MapData | None,
-    rotate: int,
+    rotate: int | None,
 ) -> str:
-    if answer is not None and cell_map is None and not rotate:
+    if answer is not None and cell_map is None and rotate is None:
         return answer.page()
     heading, game, breaks_at = "" if answer is None else str(answer), None, None
     if isinstance(answer, Result):

@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--moves", metavar='"M1 M2 ..."', help="replay these moves, or draw where they lead")
     add("--claim", metavar="NAME", help="likewise for this claim's counterexample or witness")
     add("--map", metavar="FILE", help="the reduction's map (default: FILE.map.json, if it exists)")
-    add("--rotate", type=int, choices=(90, 180, 270), default=0, help="turn a graph clockwise")
+    add("--rotate", type=int, choices=(0, 90, 180, 270), help="turn a graph clockwise")
     add("--bare", action="store_true", help="leave the title and the key out of a picture")
     add("--timeout", type=float, default=SECONDS, metavar="S",
         help="seconds to look for a play (default: %(default)s)")  # fmt: skip

@@ -95,7 +95,10 @@ def unit_scene(
     """`ground` is painted on the fixed blocks."""
     scene, rows, detailed = _frame(board), board.picture(state), board.places <= DETAILED
     size = complex(board.width, board.height)
-    scene.under += [Box(size / 2, size, 0, Paint("a9afb8" if detailed else "d9dce1")), *ground]
+    scene.under += [
+        Box(size / 2, size, 0, Paint("a9afb8" if detailed and not ground else "d9dce1")),
+        *ground,
+    ]
     # A little too wide, so that no seam shows between rows.
     scene.under.append(Path(runs(rows, "[^#]+"), Paint(None, WHITE, 1.02)))
     looks = {value: _unit_car(value, detailed) for value in (HORIZONTAL, VERTICAL, SPECIAL)}
@@ -168,13 +171,16 @@ def _add_gate(scene: Scene, cell: Cell, side: str, port: str = "") -> None:
     pen, middle = pen._replace(width=0.035 * zoom), (near + far) / 2
     scene.over += [shape for end in (near, far) for shape in arrow((middle, end), pen, 0.17 * zoom)]
     name = Text(0, clipped(port, 24), 0.3 * zoom, bold=True)
-    beyond = out.real * (name.width / 2 + 0.1 * zoom) + out.imag * 0.22j * zoom
-    low, high = scene.low, scene.high
-    if low.real < far.real < high.real and low.imag < far.imag < high.imag:
-        # The port faces a fixed block, and the name has only that cell.
+    at = far + out.real * (name.width / 2 + 0.1 * zoom) + out.imag * 0.22j * zoom
+    if 0 < far.real < scene.high.real and 0 < far.imag < scene.high.imag:
+        # The port faces a fixed block. Its name goes there, unless another port's already has.
         name = name._replace(size=name.size * min(1, 0.9 / name.width))
-        beyond = out.real * (-0.06 - 0.28j * out.real) + out.imag * 0.2j
-    scene.over.append(name._replace(at=far + beyond))
+        within = sill + out / 2 + (0.26 * out if out.imag else -0.28j)
+        if all(abs(other.at - within) > 0.6 for other in scene.over if isinstance(other, Text)):
+            at = within
+        elif out.imag:
+            at = middle - name.width / 2 - 0.15
+    scene.over.append(name._replace(at=at))
 
 
 def _ruled(scene: Scene, board: RushHour | UnitRushHour) -> Scene:

@@ -1,22 +1,16 @@
 """The map that the reduction saves beside a board: which cells stand for which part."""
 
 import json
-from collections.abc import Iterator, Mapping
-from itertools import groupby
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from gadgetcheck.pictures.boards import centre
-from gadgetcheck.pictures.palette import hue, shade, square
-from gadgetcheck.pictures.scene import INK, WHITE, Box, Line, Paint, Path, Shape, Text, clipped
 from puzzles.errors import InputError, quoted
 from puzzles.formats.files import read_text
 from puzzles.grid import Cell
 from puzzles.rules import Puzzle
-from puzzles.unit_rush_hour import FIXED, UnitRushHour
+from puzzles.unit_rush_hour import UnitRushHour
 
 FORMAT = 1
-# How many cells deep a gadget's tint spreads from its lanes into the fixed blocks.
-SPREAD = 3
 
 
 class Region(NamedTuple):
@@ -57,63 +51,6 @@ class CellMap:
                 "reduce again, or remove the map"
             )
         return row, column
-
-    def ground(self) -> Iterator[Shape]:
-        """A tint for each gadget, under its lanes."""
-        owners, width = self._owners(), self.board.width
-        strips: dict[int, list[Line]] = {}
-        for row in range(self.board.height):
-            left = complex(0, row + 0.5)
-            for owner, cells in groupby(owners[row * width : (row + 1) * width]):
-                right = left + len(list(cells))
-                if owner is not None and owner < len(self.regions):
-                    strips.setdefault(owner, []).append((left, right))
-                left = right
-        for owner, lines in strips.items():
-            yield Path(tuple(lines), Paint(None, hue(owner, 0.8), 1.05))
-
-    def _owners(self) -> list[int | None]:
-        """Each cell goes to the nearest vertex along the lanes, and blocks to the nearest lane."""
-        board, width = self.board, self.board.width
-        seeds = dict.fromkeys(self.vertices.values(), len(self.regions))
-        seeds |= {cell: n for n, region in enumerate(self.regions) for cell in region.cells}
-        owners: list[int | None] = [None] * board.places
-        for (row, column), owner in seeds.items():
-            owners[row * width + column] = owner
-        reached = [row * width + column for row, column in seeds]
-        for into_blocks, depth in ((False, board.places), (True, SPREAD)):
-            front = reached.copy()
-            for _ in range(depth):
-                known = len(reached)
-                for place in front:
-                    left, right = place - (place % width > 0), place + ((place + 1) % width > 0)
-                    for other in (left, right, place - width, place + width):
-                        if not 0 <= other < board.places or owners[other] is not None:
-                            continue
-                        if into_blocks or board.start[other] != FIXED:
-                            owners[other] = owners[place]
-                            reached.append(other)
-                if not (front := reached[known:]):
-                    break
-        return owners
-
-    def names(self, zoom: float) -> Iterator[Shape]:
-        """A frame and a small name at each graph vertex, and a large name on each gadget."""
-        for name, cell in self.vertices.items():
-            yield square(centre(cell), 1.04, Paint(None, INK, 0.1))
-            yield Text(centre(cell) + 0.62 - 0.85j, clipped(name, 16), 0.5, flush=True)
-        zoom = max(1, min(zoom, 40 * zoom / (len(self.regions) + 1), 12), zoom / 4)
-        for number, (name, is_vertex, cells) in enumerate(self.regions):
-            points = [centre(cell) for cell in cells]
-            middle = sum(points) / len(points)
-            at = min(points, key=lambda point: abs(point - middle)) + 0.7j + 0.25j * zoom
-            colour = shade(hue(number), -0.25)
-            text = Text(at, clipped(name, 24), 0.3 * zoom, WHITE if is_vertex else colour, True)
-            size = complex(text.width + 0.25 * zoom, 0.46 * zoom)
-            yield Box(
-                at, size, 0.1 * zoom, Paint(colour if is_vertex else WHITE, colour, zoom / 40)
-            )
-            yield text
 
 
 def read_map(path: str, board: Puzzle) -> Mapping[str, Any]:

@@ -7,6 +7,7 @@ from gadgetcheck.pictures.boards import rush_hour_scene, unit_scene
 from gadgetcheck.pictures.cell_map import CellMap
 from gadgetcheck.pictures.graphs import logic_scene, subway_scene
 from gadgetcheck.pictures.key import Entry, add_key, add_title
+from gadgetcheck.pictures.overlay import Overlay
 from gadgetcheck.pictures.scene import Scene
 from puzzles.conditions import State
 from puzzles.constraint_logic import ConstraintLogic
@@ -55,8 +56,9 @@ def _body(
         raise InputError(f"there is no picture of a {puzzle.kind}")
     if parts is None:
         return unit_scene(puzzle, gadget.ports, state), []
-    scene = unit_scene(puzzle, gadget.ports, state, list(parts.ground()))
-    names = list(parts.names(scene.zoom))
+    overlay = Overlay(parts)
+    scene = unit_scene(puzzle, gadget.ports, state, list(overlay.ground()))
+    names = [*overlay.vertex_names(), *overlay.gadget_names(scene.zoom)]
     scene.over += names
     scene.include(names)
     return scene, []

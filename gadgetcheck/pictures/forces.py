@@ -25,16 +25,22 @@ def gather(where: Indices, forces: Points, size: int) -> Points:
 
 
 def every_pair(size: int, edges: Indices) -> Indices:
-    """Rows of a vertex and the ends of an edge that it is not on."""
-    rows = [(v, a, b) for v in range(size) for a, b in edges.tolist() if v not in (a, b)]
-    return np.array(rows)
+    return pairs_of(np.arange(size * len(edges)), edges)
+
+
+def pairs_of(codes: Indices, edges: Indices) -> Indices:
+    """Rows of a vertex and the ends of an edge that it is not on, from vertex * edges + edge."""
+    vertex, edge = np.divmod(codes, len(edges))
+    pairs = np.column_stack([vertex, edges[edge]])
+    apart: Indices = pairs[(pairs[:, 0] != pairs[:, 1]) & (pairs[:, 0] != pairs[:, 2])]
+    return apart
 
 
 def crossings(points: Points, edges: Indices) -> int:
     start, end = points[edges.T]
     way = (end - start).conjugate()[:, None]
     sides = (way * (start - start[:, None])).imag * (way * (end - start[:, None])).imag
-    straddles = sides < -1e-12
+    straddles = sides < -1e-7  # Edges with an end in common give 0, but for rounding.
     return int((straddles & straddles.T).sum()) // 2
 
 
@@ -64,7 +70,7 @@ def stress(graph: "nx.Graph[int]") -> Points:
     return points
 
 
-def relax(points: Points, edges: Indices, pairs: Indices) -> Points:
+def relax(points: Points, edges: Indices, pairs: Indices, growth: float = 4) -> Points:
     """Even out a drawing: edges are springs, and the vertex and edge of each pair push apart.
 
     No vertex ever moves half as far as the gap of a pair that it is part of. So no pair touches,
@@ -90,8 +96,8 @@ def relax(points: Points, edges: Indices, pairs: Indices) -> Points:
         speed = 0.94 * speed + 0.04 * force
         speed *= np.minimum(1, limit / np.abs(speed).clip(1e-30))
         points = points + speed
-    # Nested cycles stay tight whatever the forces, so enlarge such a drawing.
-    roomy: Points = points * np.clip(ROOM / width.min(initial=ROOM), 1, 4)
+    # Nested cycles stay tight whatever the forces, so enlarge such a drawing, up to `growth`.
+    roomy: Points = points * np.clip(ROOM / width.min(initial=ROOM), 1, growth)
     return roomy
 
 

@@ -33,6 +33,7 @@ BEYOND: Look = (disc(0, 0.11, Paint(WHITE, GREY, 0.025, (0.045, 0.041))),)
 CONSTRAINED: Look = (disc(0, 0.1, Paint(INK)),)
 FREE: Look = (disc(0, 0.09, Paint(WHITE, INK, 0.025)),)
 GOAL_BAND = Paint(None, "ffe9a0", 0.3, rounded=True)
+OUTSIDE_KEY = Entry(BEYOND, OUTSIDE, 0.25)
 SAMPLE = (-0.3, 0.3)
 
 
@@ -61,13 +62,14 @@ class _Skeleton:
 
     def add_ports(self) -> None:
         """A band joins the outer ends of each port, and its name stands beyond it."""
+        for end in sorted(self.at.keys() - set(self.vertices)):
+            self.scene.over += shifted(BEYOND, self.at[end])
         for name, ends in self.outer.items():
             points = [self.at[end] for end in ends]
             inner = [self.at[a if b in ends else b] for a, b in self.links if {a, b} & {*ends}]
             middle = sum(points) / len(points)
             outwards = direction(middle - sum(inner) / len(inner))
             self.scene.under.insert(0, line([*points, points[-1] + 0.001], PORT_BAND))
-            self.scene.over += [shape for point in points for shape in shifted(BEYOND, point)]
             self.scene.include(disc(point, PORT_BAND.width / 2, PORT_BAND) for point in points)
             spots = sorted(around(middle), key=lambda spot: abs(spot[1] - outwards))
             text = Text(0, clipped(name, LONGEST_NAME), 0.28, bold=True)
@@ -129,7 +131,10 @@ def subway_scene(puzzle: Subway, ports: Sequence[Port], rotate: int) -> tuple[Sc
     graph.add_ports()
     for vertex in puzzle.vertices:
         graph.add_name(vertex, rims[vertex] + 0.05)
-    return graph.finish(), key + _beyond(ports)
+    for door in sorted(puzzle.doors - {OUTSIDE}):
+        if outer.get(door) != [door]:
+            graph.add_name(door, 0.16)
+    return graph.finish(), key + [OUTSIDE_KEY] * bool(puzzle.doors)
 
 
 def logic_scene(
@@ -167,7 +172,7 @@ def logic_scene(
         key.append(
             Entry((line((-0.15, 0.15), GOAL_BAND),), f"flip {clipped(puzzle.flip, 24)}", 0.6)
         )
-    return graph.finish(), key + _beyond(ports)
+    return graph.finish(), key + [OUTSIDE_KEY] * bool(ports)
 
 
 def _weighted(wire: Line, colour: str) -> Look:
@@ -179,7 +184,3 @@ def _weighted(wire: Line, colour: str) -> Look:
 def _stub(name: str) -> str:
     """The outer end of a stub. No vertex's name has a space."""
     return f"{OUTSIDE} {name}"
-
-
-def _beyond(ports: Sequence[Port]) -> list[Entry]:
-    return [Entry(BEYOND, OUTSIDE, 0.25)] if ports else []

@@ -42,7 +42,7 @@ def add_key(scene: Scene, entries: Sequence[Entry], pitch: float = 0.6, tab: flo
 
 def add_title(scene: Scene) -> None:
     size = 0.32 * scene.zoom
-    columns = max(46, int((scene.high - scene.low).real / size / 0.58))
+    columns = max(56, int((scene.high - scene.low).real / size / 0.58))
     rows = wrap(scene.title, columns, max_lines=3, placeholder="…")
     shapes = [
         Text(scene.low - (len(rows) - number) * size * 1.3j, row, size, bold=True, flush=True)

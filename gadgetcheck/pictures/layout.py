@@ -12,8 +12,9 @@ from gadgetcheck.pictures.planar import faces_of, facing_pairs, untangled
 from gadgetcheck.pictures.scene import Point, bounds
 
 EDGE_LENGTH = 1.35
-# Up to this many vertices it is cheap to weigh every vertex against every edge.
 SMALL = 150
+# Relaxing takes time and memory for each pair of a vertex and an edge that might meet.
+MOST_PAIRS = 4_000_000
 
 
 def lay_out(
@@ -31,7 +32,8 @@ def lay_out(
         number = {name: n for n, name in enumerate(names)}
         part: nx.Graph[int] = nx.empty_graph(len(names))
         part.add_edges_from((number[a], number[b]) for a, b in graph.edges(names))
-        points = _connected(part, [number[name] for name in outer if name in number])
+        ends = [number[name] for name in outer if name in number]
+        points = _clockwise(_level(_connected(part, ends)), ends)
         parts.append(dict(zip(names, (points * length).tolist(), strict=True)))
     return _shelved(parts)
 
@@ -40,15 +42,17 @@ def _connected(graph: "nx.Graph[int]", outer: list[int]) -> Points:
     if len(graph) <= 2:
         return np.arange(len(graph), dtype=complex)
     edges, faces = np.array(graph.edges), faces_of(graph, outer)
-    points = None
+    # Stress gives the more natural drawing, so a small planar graph keeps it if nothing crosses.
     if faces is None or (len(graph) <= SMALL and len(outer) < 2):
         points = stress(graph)
-        if len(graph) <= SMALL:
-            points = relax(points, edges, every_pair(len(graph), edges))
-    if faces is not None and (points is None or crossings(points, edges)):
-        points = relax(untangled(faces, len(graph)), edges, facing_pairs(faces, edges))
-    assert points is not None
-    return _clockwise(_level(points), outer)
+        if len(graph) * len(edges) <= MOST_PAIRS:
+            points = relax(points, edges, every_pair(len(graph), edges), growth=2)
+        if faces is None or not crossings(points, edges):
+            return points
+    points = untangled(faces, len(graph))
+    if sum(len(face) ** 2 for face in faces) <= MOST_PAIRS:
+        return relax(points, edges, facing_pairs(faces, edges))
+    return points * 4
 
 
 def _level(points: Points) -> Points:

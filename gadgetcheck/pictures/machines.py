@@ -1,8 +1,7 @@
 """A state machine as a scene."""
 
-import re
-from collections.abc import Sequence
 from copy import deepcopy
+from itertools import chain, combinations
 
 from gadgetcheck.pictures.key import Entry, add_key, add_title
 from gadgetcheck.pictures.labels import Sheet, beside
@@ -21,39 +20,48 @@ from gadgetcheck.pictures.scene import (
     disc,
     shifted,
 )
+from gadgetcheck.pictures.transitions import Labels, Pair, arrows_of
 from gadgetcheck.pictures.wires import along, arrow, loop, open_side, route
-from puzzles.machine import WIN, Machine
+from puzzles.machine import Machine
 
 PEN = Paint(None, "59616b", 0.025)
 LABEL_SIZE, TAG_RADIUS, HEIGHT = 0.25, 0.2, 0.66
 # A label with more rows or columns than this moves to the key, as does one that finds no room.
 ROWS, COLUMNS = 3, 26
-
-# The labels of the transitions from one state to another.
-Labels = dict[tuple[str, str], list[str]]
+SMALL = 8
 
 
 def machine_scene(machine: Machine, title: str) -> Scene:
-    labels: Labels = {}
-    for source, target, events in machine.transitions:
-        # Nothing is known of a play after it is won, so a win leads nowhere new.
-        pair = source, source if WIN in events else target
-        labels.setdefault(pair, []).append(shorten(events))
+    labels, reversible = arrows_of(machine)
     names = dict.fromkeys([machine.first, *(name for pair in labels for name in pair)])
     captions = {name: Text(0, clipped(name, 24), 0.3) for name in names}
     halves = {name: complex(max(HEIGHT, captions[name].width + 0.3), HEIGHT) / 2 for name in names}
-    at = _positions(labels, halves, machine.first)
-    wires = _wires(list(labels), at, halves, machine.first)
-    scene, sheet = Scene(title), Sheet()
-    for wire in wires.values():
-        scene.under += arrow(wire, PEN, 0.22)
-        sheet.add_wire(wire)
+    tight = _positions(labels, halves, machine.first)
+    # A small machine spreads out until its labels fit. If they never do, it stays tight.
+    for spread in (1, 1.25, 1.5, 1.8, 2.1, 1) if len(names) <= SMALL else (1,):
+        at = {name: point * spread for name, point in tight.items()}
+        wires, sheet = _wires(list(labels), at, halves, machine.first), Sheet()
+        for wire in wires.values():
+            sheet.add_wire(wire)
+        for name in names:
+            sheet.add_box(at[name], halves[name])
+        placed, crowded = _place_labels(deepcopy(sheet), labels, wires)
+        if not crowded:
+            break
+    scene = Scene(
+        title, [s for pair, wire in wires.items() for s in _arrow(wire, pair in reversible)]
+    )
     for name in names:
         paint = Paint("e9edf2" if name == machine.first else WHITE, INK, 0.03)
         scene.over.append(Box(at[name], 2 * halves[name], HEIGHT / 2, paint))
         scene.over.append(captions[name]._replace(at=at[name]))
-        sheet.add_box(at[name], halves[name])
-    key = _add_labels(scene, sheet, labels, wires)
+    for text in chain(*placed.values()):
+        scene.over.append(text)
+        sheet.add_box(text.at, complex(text.width, text.size) / 2)
+    rest = [(wires[pair], rows) for pair, rows in labels.items() if not placed.get(pair)]
+    key = _add_numbers(scene, sheet, rest)
+    if reversible:
+        key.append(Entry(_arrow((-0.45, 0.45), True), "reversible: b → a undoes a → b", 0.9))
     scene.include([*scene.over, *scene.under])
     add_key(scene, key, pitch=0.48, tab=2.2)
     add_title(scene)
@@ -61,8 +69,11 @@ def machine_scene(machine: Machine, title: str) -> Scene:
     return scene
 
 
-def shorten(events: Sequence[str]) -> str:
-    return re.sub(r"\benter ([^,]+), leave ", r"\1 → ", ", ".join(events))
+def _arrow(wire: Line, reversible: bool) -> Look:
+    if not reversible:
+        return arrow(wire, PEN, 0.24)
+    _, head = arrow(wire[::-1], PEN, 0.22)
+    return *arrow(wire, PEN, 0.24), head._replace(paint=PEN._replace(fill=WHITE, width=0.02))
 
 
 def _is_short(rows: list[str]) -> bool:
@@ -72,45 +83,43 @@ def _is_short(rows: list[str]) -> bool:
 def _positions(labels: Labels, halves: dict[str, Point], first: str) -> dict[str, Point]:
     from gadgetcheck.pictures.layout import lay_out
 
-    between = [rows for (source, target), rows in labels.items() if source != target]
-    columns = max((len(row) for rows in between if _is_short(rows) for row in rows), default=0)
-    stretch = 0.75 + max(half.real for half in halves.values())
-    stretch += max(0.035 * columns, 0.15 * len(between) / len(halves))
-    at = {name: point * stretch for name, point in lay_out(list(halves), list(labels)).items()}
+    at = lay_out(list(halves), list(labels))
+    closest = min((abs(a - b) for a, b in combinations(at.values(), 2)), default=1)
+    wanted = 0.8 + 1.3 * max(half.real for half in halves.values()) + 0.4 * len(labels) / len(at)
+    at = {name: point * min(wanted / closest, 3) for name, point in at.items()}
     if at[first].real > sum(at.values()).real / len(at):
         return {name: -point.conjugate() for name, point in at.items()}
     return at
 
 
-def _add_labels(
-    scene: Scene, sheet: Sheet, labels: Labels, wires: dict[tuple[str, str], Line]
-) -> list[Entry]:
-    """Label each arrow, or else number it, and return what the numbers mean."""
-    trial, placed = deepcopy(sheet), {}
+def _place_labels(
+    sheet: Sheet, labels: Labels, wires: dict[Pair, Line]
+) -> tuple[dict[Pair, list[Text]], bool]:
+    """The labels that stand beside their arrows, and whether the picture is crowded.
+
+    In a crowd it is hard to tell to which arrow a label belongs, so only loops keep theirs.
+    """
+    placed = {}
     for pair, rows in labels.items():
-        spots = list(beside(wires[pair]))[: 1 if pair[0] == pair[1] else None]
-        texts = [Text(0, row, LABEL_SIZE) for row in rows]
-        placed[pair] = trial.place(texts, spots, 0.17, clear=0.02) if _is_short(rows) else []
-    # Where many labels find no room, it is hard to tell to which arrows the rest belong.
-    missing = [not placed[a, b] for a, b in labels if a != b and _is_short(labels[a, b])]
-    crowded, left_over = 5 * sum(missing) > len(missing), []
-    for (source, target), texts in placed.items():
-        if not texts or (crowded and source != target):
-            left_over.append((wires[source, target], tuple(sorted(labels[source, target]))))
-            continue
-        scene.over += texts
-        for text in texts:
-            sheet.add_box(text.at, complex(text.width, text.size) / 2)
-    numbers: dict[tuple[str, ...], int] = {}
-    for wire, meaning in left_over:
+        if _is_short(rows):
+            spots = list(beside(wires[pair]))[: 1 if pair[0] == pair[1] else None]
+            placed[pair] = sheet.place(
+                [Text(0, row, LABEL_SIZE) for row in rows], spots, 0.17, 0.02
+            )
+    missing = [not texts for (source, target), texts in placed.items() if source != target]
+    crowded = 12 * sum(missing) > len(missing)
+    return {(a, b): texts for (a, b), texts in placed.items() if a == b or not crowded}, crowded
+
+
+def _add_numbers(scene: Scene, sheet: Sheet, arrows: list[tuple[Line, list[str]]]) -> list[Entry]:
+    """Put a number on each arrow, and return what the numbers mean."""
+    numbers: dict[str, int] = {}
+    for wire, rows in arrows:
         spots = [(along(wire, share), 0) for share in (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74)]
-        tag = _tag(numbers.setdefault(meaning, len(numbers) + 1))
+        tag = _tag(numbers.setdefault(" or ".join(sorted(rows)), len(numbers) + 1))
         (room,) = sheet.place([Text(0, "00", 2 * TAG_RADIUS)], spots, 0)
         scene.over += shifted(tag, room.at)
-    return [
-        Entry(_tag(number), " or ".join(meaning), 2 * TAG_RADIUS)
-        for meaning, number in numbers.items()
-    ]
+    return [Entry(_tag(number), meaning, 2 * TAG_RADIUS) for meaning, number in numbers.items()]
 
 
 def _tag(number: int) -> Look:
@@ -119,11 +128,11 @@ def _tag(number: int) -> Look:
 
 
 def _wires(
-    pairs: list[tuple[str, str]], at: dict[str, Point], halves: dict[str, Point], first: str
-) -> dict[tuple[str, str], Line]:
+    pairs: list[Pair], at: dict[str, Point], halves: dict[str, Point], first: str
+) -> dict[Pair, Line]:
     """A wire for each pair, from rim to rim, and one from "" that marks the first state."""
     between = [(a, b) for a, b in pairs if a != b]
-    room = max(half.real for half in halves.values()) + 0.3
+    room = 0.4 + 0.3 * max(half.real for half in halves.values())
     wires = dict(zip(between, route([(at[a], at[b]) for a, b in between], 0.5, room), strict=True))
     taken: dict[str, list[Point]] = {name: [] for name in at}
     for (a, b), wire in wires.items():

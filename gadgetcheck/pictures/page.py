@@ -16,6 +16,8 @@ from puzzles.gadget import Gadget
 from puzzles.game import Game
 
 FORMAT = 1
+# Screens are wide, so a graph this much taller than wide is laid on its side.
+TALL = 1.6
 SCRIPTS = ("rules.js", "view.js", "player.js")
 
 
@@ -30,7 +32,7 @@ def replay_page(
     note: str = "",
     marks: Mapping[int, str] | None = None,
     cell_map: MapData | None = None,
-    rotate: int = 0,
+    rotate: int | None = None,
 ) -> str:
     """`breaks_at` and the keys of `marks` count moves. Raises IllegalMove if this is no play.
 
@@ -40,7 +42,10 @@ def replay_page(
     moments = {**(marks or {}), **({} if breaks_at is None else {breaks_at: ""})}
     if not all(0 <= moment <= len(moves) for moment in moments):
         raise ValueError(f"a marked moment lies outside the play of {len(moves)} moves")
-    scene = scene_of(gadget, start, cell_map, rotate)
+    scene = scene_of(gadget, start, cell_map, rotate or 0)
+    size = scene.high - scene.low
+    if rotate is None and scene.routes and size.imag > TALL * size.real:
+        scene = scene_of(gadget, start, cell_map, 90)
     data = {
         "format": FORMAT,
         "game": game_data(game or gadget.game(), start),

@@ -47,13 +47,13 @@ def styles(names: Sequence[str]) -> dict[str, Style]:
     spare = [colour for name, colour in COLOURS.items() if name not in names]
     found = {}
     for rank, name in enumerate(sorted(names, key=lambda name: name != "purple")):
-        found[name] = Style(COLOURS.get(name) or (spare.pop(0) if spare else hue(rank)), rank)
+        found[name] = Style(COLOURS.get(name) or (spare.pop(0) if spare else _hue(rank)), rank)
     return found
 
 
-def hue(number: int, lightness: float = 0.42) -> str:
+def _hue(number: int) -> str:
     """Steps of the golden angle keep any run of hues apart."""
-    channels = colorsys.hls_to_rgb((0.58 + number * 0.382) % 1, lightness, 0.6)
+    channels = colorsys.hls_to_rgb((0.58 + number * 0.382) % 1, 0.42, 0.6)
     return bytes(round(255 * channel) for channel in channels).hex()
 
 

@@ -11,6 +11,8 @@ Link = tuple[str, str]
 WAYS = tuple(heading(step / 24) for step in sorted(range(24), key=lambda step: step % 6))
 # How much longer than a graph's edges its picture may be, however the positions are spread.
 WIDEST = 2000
+# If more vertices than this lack a position, all are laid out afresh.
+MOST_MISSING = 30
 
 
 def place(
@@ -23,7 +25,7 @@ def place(
     """`ports` lists, clockwise, the nodes at which each port ends. `rotate` is in degrees."""
     outer = [end for port in ports for end in port]
     at = {node: complex(*positions[node]).conjugate() for node in nodes if node in positions}
-    if 2 * len(at) < len(set(nodes) - set(outer)) or not at:
+    if not at or len(set(nodes) - set(outer) - set(at)) > min(len(at), MOST_MISSING):
         from gadgetcheck.pictures.layout import lay_out
 
         at = lay_out(nodes, links, list(dict.fromkeys(outer)))

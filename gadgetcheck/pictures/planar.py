@@ -5,7 +5,7 @@ from contextlib import suppress
 import networkx as nx
 import numpy as np
 
-from gadgetcheck.pictures.forces import Indices, Points, gather
+from gadgetcheck.pictures.forces import Indices, Points, gather, pairs_of
 
 Face = list[int]
 HUB = -1
@@ -46,7 +46,21 @@ def faces_of(graph: "nx.Graph[int]", outer: list[int]) -> list[Face] | None:
     if not extra:
         faces.sort(key=len, reverse=True)
         faces.insert(0, faces.pop(_shallowest(faces)))
+    _rehang(faces, [v for v in graph if len(graph[v]) == 1 and v not in outer])
     return faces
+
+
+def _rehang(faces: list[Face], leaves: list[int]) -> None:
+    """Move each leaf to the longest face at its neighbour, where there is most room."""
+    longest = {vertex: face for face in sorted(faces, key=len) for vertex in face}
+    for leaf in leaves:
+        face = longest[leaf]
+        at = face.index(leaf)
+        if (better := longest[stem := face[at - 1]]) is not face:
+            del face[at]
+            del face[at - 1]
+            at = better.index(stem)
+            better[at:at] = [stem, leaf]
 
 
 def _shallowest(faces: list[Face]) -> int:
@@ -60,16 +74,13 @@ def _shallowest(faces: list[Face]) -> int:
 
 
 def facing_pairs(faces: list[Face], edges: Indices) -> Indices:
-    """Rows of a vertex and an edge's ends that share a face. No others can be first to touch."""
+    """The pairs of a vertex and an edge that share a face. No others can be first to touch."""
     number = {frozenset(edge): n for n, edge in enumerate(edges.tolist())}
     codes = []
     for face in faces:
         sides = [number[frozenset((face[n - 1], face[n]))] for n in range(len(face))]
         codes.append(np.add.outer(np.array(face) * len(edges), sides).ravel())
-    vertex, edge = np.divmod(np.unique(np.concatenate(codes)), len(edges))
-    pairs = np.column_stack([vertex, edges[edge]])
-    apart: Indices = pairs[(pairs[:, 0] != pairs[:, 1]) & (pairs[:, 0] != pairs[:, 2])]
-    return apart
+    return pairs_of(np.unique(np.concatenate(codes)), edges)
 
 
 def untangled(faces: list[Face], size: int) -> Points:

@@ -57,7 +57,7 @@ def write_tikz(scene: Scene, state: Sequence[int] = ()) -> str:
 
 def _words(shape: Shape) -> int:
     if isinstance(shape, Text):
-        return WORDS_A_LABEL + 3 * len(shape.words)
+        return WORDS_A_LABEL + 3 * len(tex_text(shape.words))
     points = sum(map(len, shape.lines)) if isinstance(shape, Path) else 12
     return WORDS_A_SHAPE + WORDS_A_POINT * points
 

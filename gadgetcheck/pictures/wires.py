@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from gadgetcheck.pictures.scene import Line, Look, Paint, Point, line
+from gadgetcheck.pictures.scene import Line, Paint, Path, Point, line
 
 STEPS = 24
 
@@ -47,7 +47,7 @@ def trimmed(wire: Line, at_start: float, at_end: float) -> Line:
     return shortened(shortened(wire[::-1], at_start)[::-1], at_end)
 
 
-def arrow(wire: Line, pen: Paint, size: float = 0.19) -> Look:
+def arrow(wire: Line, pen: Paint, size: float = 0.19) -> tuple[Path, Path]:
     tip, shaft = wire[-1], shortened(wire, size * 0.7)
     back = size * direction(shaft[-1] - tip)
     head = tip, tip + back * (1 + 0.45j), tip + back * 0.78, tip + back * (1 - 0.45j)

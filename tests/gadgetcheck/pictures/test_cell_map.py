@@ -4,6 +4,8 @@ import pytest
 
 from gadgetcheck.pictures import svg
 from gadgetcheck.pictures.cell_map import CellMap, read_map
+from gadgetcheck.pictures.overlay import Overlay
+from gadgetcheck.pictures.scene import Text
 from puzzles.errors import InputError
 from puzzles.gadget import Gadget
 from puzzles.unit_rush_hour import UnitRushHour
@@ -19,13 +21,22 @@ MAP = {
 
 def test_names_are_shown():
     picture = svg(Gadget(BOARD), cell_map=MAP)
-    assert all(f">{name}</text>" in picture for name in ("e1.a", "&lt;v&gt;", "e1", "v"))
+    assert all(f">{name}</text>" in picture for name in ("a", "&lt;v&gt;", "e1", "v"))
 
 
 def test_each_gadget_tints_the_cells_nearest_along_the_lanes():
-    edge, vertex = CellMap(MAP, BOARD).ground()
+    edge, vertex = Overlay(CellMap(MAP, BOARD)).ground()
     assert edge.lines[0] == (0.5j, 5 + 0.5j) and vertex.lines[0] == (5 + 0.5j, 8 + 0.5j)
     assert edge.paint != vertex.paint
+
+
+def test_names_stand_on_fixed_blocks_and_not_on_each_other():
+    board = UnitRushHour(["#" * 9, ".=-------", "#" * 9])
+    vertices = {f"e.v{column}": [2, column] for column in range(1, 6)}
+    overlay = Overlay(CellMap({"format": 1, "vertices": vertices, "edges": {"e": [[2, 3]]}}, board))
+    shapes = [*overlay.vertex_names(), *overlay.gadget_names(1)]
+    cells = {(int(s.at.imag), int(s.at.real)) for s in shapes if isinstance(s, Text)}
+    assert len(cells) == 6 and all(board.rows[row][column] == "#" for row, column in cells)
 
 
 @pytest.mark.parametrize(

@@ -157,6 +157,14 @@ def test_a_click_on_a_graph_makes_each_legal_move(name, samples, visit):
         page.keyboard.press("Escape")
 
 
+@pytest.mark.parametrize("rotate", [None, 0])
+def test_a_tall_graph_lies_on_its_side_unless_told_not_to(rotate, samples, visit):
+    gadget = samples["edge"]
+    page = visit(replay_page(gadget, gadget.puzzle.start, [], rotate=rotate))
+    _, _, width, height = page.evaluate("view.frame")
+    assert (width > height) == (rotate is None)
+
+
 def test_zooming_in_follows_the_play(samples, random_play, visit):
     gadget = samples["large board"]
     moves, states = random_play(gadget.game(), gadget.puzzle.start, 6)

@@ -146,6 +146,16 @@ def test_a_machine_merges_and_shortens_its_labels():
     )
 
 
+@pytest.mark.parametrize(("back", "merged"), [("b a", True), ("a b", False), ("b c", False)])
+def test_a_way_back_shares_the_arrow_only_if_it_undoes_the_events(back, merged):
+    way_in, way_out = back.split()
+    there = Transition("shut", "open", ("enter a", "leave b"))
+    again = Transition("open", "shut", (f"enter {way_in}", f"leave {way_out}"))
+    shown = words(machine_svg(Machine("shut", [there, again])))
+    last = "reversible: b → a undoes a → b" if merged else f"{way_in} → {way_out}"
+    assert shown == ["shut", "open", "a → b", last]
+
+
 def test_a_crowded_machine_loses_no_label():
     transitions = [
         Transition(f"s{n}", f"s{(n + hop) % 20}", (f"enter in{n}", f"leave out{hop}"))

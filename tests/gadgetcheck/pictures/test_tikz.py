@@ -23,7 +23,9 @@ def compiled(require, tmp_path):
         run = subprocess.run([*command, "main.tex"], cwd=tmp_path, capture_output=True, check=False)
         assert run.returncode == 0, run.stdout[-1500:]
         assert b"Overfull" not in run.stdout
-        text = subprocess.check_output(["pdftotext", "main.pdf", "-"], cwd=tmp_path).decode()
+        text = subprocess.check_output(
+            ["pdftotext", "-raw", "main.pdf", "-"], cwd=tmp_path
+        ).decode()
         return text.split("\f")[:-1]
 
     return compile_tex
