@@ -105,13 +105,16 @@ def _parse(number: int, text: str, gap: bool) -> Line:
     if len(text) > 10 * MAX_SIDE and sum(map(text.count, SEPARATORS + " ")) > 5 * MAX_SIDE:
         raise past_limit("a line", MAX_SIDE, "separate cells").at(None, number)
     words = words_of(text)
+    # Database rows come by the million, so they are tried first.
     if len(words) == 3 and words[0].isdecimal() and words[2].isdecimal() and len(words[1]) > 8:
         return Line(number, text, words[1], BOARD, gap)
     squeezed = "".join(words)
     spaced = len(squeezed) == len(words)
     if is_comment(text) and (squeezed[0] != "#" or (words[0] == "#" and not spaced)):
-        is_row = words[0] == "#" and without_comment(text) != text and words[1] in _MARKS
-        if not is_row:
+        is_row_with_remark = (
+            words[0] == "#" and without_comment(text) != text and len(words[1]) == 1
+        )
+        if not is_row_with_remark:
             return Line(number, text, squeezed, COMMENT, gap)
     if 0 < len(words) <= 3 and re.fullmatch(r"\d{1,9}([ xX\u00d7]+\d{1,9}){0,2}", " ".join(words)):
         return Line(number, text, squeezed, NUMBERS, gap)
@@ -120,7 +123,8 @@ def _parse(number: int, text: str, gap: bool) -> Line:
         text = text.rstrip()[: -len(arrow[0])]
     words = words if text == whole else words_of(text)
     if len(words) > 1 and (board := _board_among(words)):
-        return Line(number, text, board, COMMENT if words[0][0] == "#" != board[0] else BOARD, gap)
+        is_commented_out = words[0].startswith("#") and not board.startswith("#")
+        return Line(number, text, board, COMMENT if is_commented_out else BOARD, gap)
     if (cells := _sheet_cells(text)) is not None:
         return Line(number, text, cells, None, gap, True, bool(arrow))
     return Line(number, text, "".join(words), None if words else WORDS, gap, False, bool(arrow))
@@ -159,11 +163,16 @@ def _kind_among(line: Line, before: Line | None, after: Line | None) -> str:
     near = [other.cells for other in around if abs(len(other.cells) - len(line.cells)) <= 2]
     if line.text.lstrip().startswith("# ") and around and not any(map(_is_spaced, around)):
         return COMMENT
-    if any(other.kind == BOARD for other in touching) and re.match(r'[\s"]*\d+\b', line.text):
+    if any(other.kind == BOARD for other in touching) and _is_between_numbers(line):
         return BOARD  # A database row whose board is beyond recognition.
     if _is_row(line, near):
         return ROW
     return COMMENT if is_comment(line.text) else WORDS
+
+
+def _is_between_numbers(line: Line) -> bool:
+    words = words_of(line.text)
+    return len(words) > 2 and words[0].isdecimal() and words[-1].isdecimal()
 
 
 def _is_spaced(line: Line) -> bool:
@@ -178,10 +187,10 @@ def _is_row(line: Line, near: list[str]) -> bool:
         return True
     if cells[0] == "+" or (symbols == {"="} and len(cells) > 1):
         return False
-    if 2 * sum(map(cells.count, DIGITS)) >= len(cells.strip()) and not any(
-        map(str.isalpha, symbols)
-    ):
+    digits = sum(map(cells.count, DIGITS))
+    if 2 * digits >= len(cells.strip()) and not any(map(str.isalpha, symbols)):
         return False  # A level's number, a date, or the numbers of the columns.
+    # Blocks or dashes alone are an ornament, unless a row beside them shows otherwise.
     if cells.strip() == "#" and not line.sheet:
         return any(len(other) == 1 and other != "#" for other in near)
     if symbols == {"#"}:
@@ -220,7 +229,5 @@ def _is_word(word: str, known: set[str]) -> bool:
 def _fit(cells: str, known: set[str]) -> bool:
     """Whether most cells are marks, or continue a car beside them or in the `known` rows."""
     sample = cells.lstrip(DIGITS)[:_SAMPLE]
-    fitting = (
-        each for each in set(sample) if each in _MARKS or each in known or each * 2 in sample
-    )
+    fitting = [s for s in set(sample) if s in _MARKS or s in known or s * 2 in sample]
     return 2 * sum(map(sample.count, fitting)) > len(sample)

@@ -133,11 +133,11 @@ def _sniff(lines: Iterator[_Numbered], name: str) -> tuple[list[_Numbered], str]
     """The first lines, up to one that shows the form, and that form."""
     head: list[_Numbered] = []
     seen = 0
-    if name.lower().endswith(".toml"):
-        return head, "toml"
     for number, text in lines:
         head.append((number, text))
         text = plain(text[:1000]).strip()
+        if name.lower().endswith(".toml") and re.match(r"""["'\w][^=]*=|\[""", text):
+            return head, "toml"
         if form := text and _form_of(text, seen):
             return head, form
         seen += bool(text) and not is_comment(text)

@@ -100,6 +100,8 @@ def _is_rule(line: Line) -> bool:
 def _may_be_row(line: Line, width: int) -> bool:
     if line.kind != COMMENT and len(line.cells) == width:
         return True
+    if line.kind == WORDS and len(line.cells) < 3 and not any(map(str.isdecimal, line.cells)):
+        return True  # The end of a row that was wrapped.
     has_words = re.search(r"[^\W\dA-Z]{2}", line.cells) and "." not in line.cells[:-1]
     return abs(len(line.cells) - width) <= 1 < len(line.cells) and not has_words
 
@@ -121,6 +123,7 @@ class _Drawing:
         self.symbols: set[str] = set()
         self.breaks: list[Line] = []  # The rows that follow a blank line or a comment.
         self.touching = [] if first.gap else above[-1:]
+        self.is_introduced = bool(above)
         self.header: list[int] = []
         for line in above:
             if line.kind == NUMBERS:
@@ -155,7 +158,7 @@ class _Drawing:
 
     def continues_in(self, other: "_Drawing") -> bool:
         """Whether a blank line, a comment or a damaged row has cut one board in two."""
-        if other.header:
+        if other.header or (other.is_introduced and len(self.rows) == self.width):
             return False
         if any(part.symbols - {" "} in ({"K"}, {"k"}) for part in (self, other)):
             return True

@@ -93,6 +93,12 @@ def test_many_boards_in_one_file(separator, contents, facts, random_board):
     assert [*map(facts, contents(text))] == [*map(facts, boards)]
 
 
+def test_a_broken_grid_loses_no_other(contents):
+    first, *errors, last = contents(f"{grid(ROWS)}# two\n......\n\nAA.?..\n# three\n{grid(ROWS)}")
+    assert write_lettered(first) == write_lettered(last) == grid(ROWS)
+    assert [error.line for error in errors] == [10]
+
+
 def test_a_slip_in_a_square_board_never_gives_a_board_of_another_shape(contents, random_board):
     rng = random.Random(2)
     for _ in range(3000):
@@ -235,6 +241,7 @@ def test_lower_case(read, refusal):
         ("K...\nKKPPK\n....\n", "--exit left"),
         ("....\nAA..\n\n....\n", "one board (--size 3x4) or two"),
         ("Wild\n....\nAA..\n....\n", "may be a title (--size 3x4) or a damaged row"),
+        ("AA..\n....\n..BB\n.\n", 'in.txt:4: "." may be a title'),
         ("exit: left\n..AA\n....\n", "say it with --exit"),
         ("A A   B\nC C   B\n", "write . for each empty cell"),
         ("", "there is no puzzle here"),
