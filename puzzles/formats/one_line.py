@@ -12,14 +12,14 @@ from puzzles.formats.lines import BOARD, LONG, Line, is_long_board, words_of
 from puzzles.formats.options import Options, read_size
 
 
-def listed_board(line: Line, options: Options) -> Board:
+def listed_board(line: Line, options: Options, alone: bool = False) -> Board:
     """Numbers beside the board are ignored: they may be a length, a level or a count of states."""
     if line.kind == BOARD:
         for word in words_of(line.text.partition(line.cells)[2]):
             if not word.isdecimal():
                 _check_remark(word)
     cells = line.cells.strip() if "." in line.cells else line.cells
-    return one_line_board(cells.replace(" ", "."), options)
+    return _folded(cells.replace(" ", "."), options, alone)
 
 
 def _check_remark(word: str) -> None:
@@ -32,9 +32,9 @@ def _check_remark(word: str) -> None:
         raise InputError("this line has more than one board; give each a line of its own")
 
 
-def one_line_board(cells: str, options: Options) -> Board:
+def _folded(cells: str, options: Options, alone: bool) -> Board:
     unit = ("=" in cells or "|" in cells) and is_unit(cells)
-    height, width = _shape(cells, unit) if options.size is None else read_size(options.size)
+    height, width = _shape(cells, unit, alone) if options.size is None else read_size(options.size)
     if height * width != len(cells):
         wanted = f"a {options.size} board" if options.size else "a square board"
         raise InputError(
@@ -49,13 +49,12 @@ def one_line_board(cells: str, options: Options) -> Board:
         raise InputError(error.cause) from None
 
 
-def _shape(cells: str, unit: bool) -> tuple[int, int]:
-    """A square, unless the line can only have been meant as a board of one row."""
+def _shape(cells: str, unit: bool, alone: bool) -> tuple[int, int]:
+    """A square, unless the line is in no list and can only be meant as a board of one row."""
     side = isqrt(len(cells))
     is_short = len(cells) < LONG and side * side != len(cells)
-    return (
-        (1, len(cells)) if is_short or (unit and (side < 3 or "|" not in cells)) else (side, side)
-    )
+    is_row = is_short or (unit and (side < 3 or "|" not in cells))
+    return (1, len(cells)) if alone and is_row else (side, side)
 
 
 def square_rows(rows: list[str]) -> list[str]:

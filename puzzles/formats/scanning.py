@@ -181,9 +181,10 @@ class _Drawing:
         rows, first = self.rows, self.rows[0].number
         if self.symbols <= set("#* ") or (len(rows) == 1 and self.symbols <= set("#*-_. ")):
             return  # An ornament.
-        if (len(rows) == 1 and options.form != "grid" and not self.header) or is_list(
-            rows, options
-        ):
+        if len(rows) == 1 and options.form != "grid" and not self.header:
+            yield attempt(first, partial(listed_board, rows[0], options, alone=True))
+            return
+        if is_list(rows, options):
             yield from (_listed(row, options) for row in rows if row.cells.strip())
             return
         found = attempt(first, partial(self._board, options))

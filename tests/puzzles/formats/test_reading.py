@@ -77,6 +77,11 @@ def test_a_first_row_beyond_recognition_is_not_a_title(contents):
     assert (bad.line, write_lettered(good)) == (2, GRID)
 
 
+def test_a_short_line_is_one_row_only_if_it_stands_alone(contents, read):
+    assert read("AA...").width == 5
+    assert "5 cells do not make a square" in str(contents(f"{BOARD}\n{OTHER}\nAA...")[2])
+
+
 def test_labels_have_lines_only_in_a_batch():
     assert [entry.label for entry in parse_entries(f"# one\n{BOARD}", "a")] == ["a"]
     assert [entry.label for entry in parse_entries(f"{BOARD}\n\n{OTHER}", "a")] == ["a:1", "a:3"]
