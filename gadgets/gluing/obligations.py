@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gadgets.gluing.phrases import NEVER, atom, both, either, negated
-from gadgets.gluing.subway import SubwayAssembly, bubble_outside, graph_of
+from gadgets.gluing.subway import SubwayAssembly, bubble_outside
 from gadgets.gluing.translation import Translation
+from gadgets.gluing.wiring import graph_of
 from puzzles.conditions import State, exactly, holds
 from puzzles.gadget import Gadget
 from puzzles.game import Restriction

@@ -5,7 +5,8 @@ from typing import Any
 
 from gadgets.gluing.assembly import Assembly, Part
 from gadgets.gluing.phrases import ALWAYS, NEVER, atom, both, either, negated
-from gadgets.gluing.subway import SubwayAssembly, bubble_outside, graph_of
+from gadgets.gluing.subway import SubwayAssembly, bubble_outside
+from gadgets.gluing.wiring import graph_of
 from puzzles.conditions import Condition, Is, Not, OneOf, exactly, leaves
 from puzzles.gadget import Assumption
 from puzzles.predicates import Atom, Predicate, parse, substitute
@@ -81,6 +82,11 @@ class Translation:
         crossings = (each for end in ends for each in self.assembly.port(end).crossings)
         moves = {move for each in crossings for move in each.enter | each.leave}
         rule = assumption.restriction
+        if rule is None and not sealed:
+            # An invariant of the inside is a promise of whichever neighbours could break it.
+            ports = [end for end in self.assembly.ends(self.part) if end not in among]
+            unjoined = {each for end in ports for each in self.assembly.joint_variables(end)}
+            variables |= set(range(len(self.part.gadget.puzzle.start))) - unjoined
         if rule and rule.moves & moves:
             return True
         mentioned = leaves(rule.when if rule else assumption.always)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gadgets.gluing.assembly import Part
-from gadgets.gluing.subway import graph_of
+from gadgets.gluing.wiring import graph_of
 from gadgets.reduction import lifting
 from gadgets.reduction.construction import Construction
 from gadgets.reduction.kit import Kit

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from gadgets.embedding import reverse
 from gadgets.gluing.assembly import End, Join, Part
-from gadgets.gluing.subway import SubwayAssembly, graph_of
+from gadgets.gluing.subway import SubwayAssembly
+from gadgets.gluing.wiring import graph_of
 from gadgets.reduction.kit import EDGE_ENDS, ENTRANCE, EXIT, JOINTS, UNPROTECTED, Kit
 from gadgets.reduction.network import Network
 from puzzles.subway import Edge, Subway

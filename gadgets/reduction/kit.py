@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gadgets.gluing.assembly import Part
 from gadgets.gluing.joints import joint
-from gadgets.gluing.subway import graph_of
+from gadgets.gluing.wiring import graph_of
 from gadgets.loading import LIBRARY, LIBRARY_NAMES, load_gadget
 from puzzles.conditions import State
 from puzzles.errors import InputError

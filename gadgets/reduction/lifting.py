@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from gadgets.embedding import reverse
 from gadgets.gluing.assembly import End, Part
-from gadgets.gluing.subway import graph_of
 from gadgets.gluing.translation import Translation
+from gadgets.gluing.wiring import graph_of
 from gadgets.reduction.construction import ROOT, Construction
 from gadgets.reduction.kit import ENTRANCE, EXIT
 from gadgets.replaying import Player

@@ -118,8 +118,11 @@ def _solutions_cross(
 ) -> bool:
     assert chain.construction is not None and chain.layout is not None
     plays: list[tuple[Puzzle, list[str]]] = []
-    plays += [(chain.layout.board, chain.lift(of_logic))] if of_logic else []
-    plays += [(chain.construction.logic, chain.project(of_board))] if of_board else []
+    try:
+        plays += [(chain.layout.board, chain.lift(of_logic))] if of_logic else []
+        plays += [(chain.construction.logic, chain.project(of_board))] if of_board else []
+    except InputError:
+        return False
     return all(puzzle.won(puzzle.replay(moves)) for puzzle, moves in plays)
 
 
