@@ -15,15 +15,35 @@ from puzzles.grid import Cell
 GOAL_COLUMNS = 3
 
 
-def folded(drawing: Drawing, strips: int) -> Drawing:
-    fold = _Fold(drawing, strips)
+def folded(drawing: Drawing, strips: int, first_cut: int = GOAL_COLUMNS) -> Drawing:
+    """No cut comes before the column `first_cut`, which keeps the goal in the first strip."""
+    fold = _Fold(drawing, strips, first_cut)
     return {lane: fold.path(path) for lane, path in drawing.items()}
+
+
+def goal_on_top(sketch: Drawing) -> Drawing:
+    """Slide the wall above all else, so that a tall drawing has its goal in the first strip."""
+    wall = sorted({row for path in sketch.values() for row, column in path if column == 0})
+
+    def moved(row: int, column: int) -> Cell:
+        return (row + len(wall), column + len(wall)) if column else (wall.index(row), 0)
+
+    raised = {}
+    for lane, path in sketch.items():
+        raised[lane] = [moved(*path[0])]
+        for one, other in pairwise(path):
+            if (one[1] == 0) != (other[1] == 0):
+                column = len(wall) - wall.index(one[0])
+                raised[lane] += [(moved(*end)[0], column) for end in (one, other)]
+            raised[lane].append(moved(*other))
+    return raised
 
 
 class _Fold:
     """Strip n begins at column `starts[n]`. `crossing[c]` are the rows where lanes enter c."""
 
-    def __init__(self, drawing: Drawing, strips: int) -> None:
+    def __init__(self, drawing: Drawing, strips: int, first_cut: int) -> None:
+        self.first_cut = first_cut
         self.height, self.width = extent(drawing)
         self.crossing: list[list[int]] = [[] for _ in range(self.width)]
         pieces = (sorted(piece) for path in drawing.values() for piece in pairwise(path))
@@ -35,7 +55,7 @@ class _Fold:
 
     def _cut(self, wanted: int) -> int:
         """Each lane that is cut costs two columns, and so does each step from the even split."""
-        columns = range(GOAL_COLUMNS, self.width)
+        columns = range(self.first_cut, self.width)
         return min(
             columns, key=lambda column: 4 * len(self.crossing[column]) + abs(column - wanted)
         )

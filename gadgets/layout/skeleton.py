@@ -11,7 +11,7 @@ corner --- wire --- elbow       |      erased once the drawing has coordinates.
   '-----------------------------'
 """
 
-from random import Random
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from gadgets.embedding import embed, reverse
@@ -29,12 +29,14 @@ class Link(NamedTuple):
 
 
 class Skeleton:
-    """`lanes` gives the darts, from tail to head, of each edge outside the goal row."""
+    """`lanes` gives the darts, from tail to head, of each edge outside the goal row.
 
-    def __init__(self, graph: Subway, row: GoalRow, random: Random) -> None:
+    The `order` of the edges decides which embedding is found.
+    """
+
+    def __init__(self, graph: Subway, row: GoalRow, order: Iterable[int]) -> None:
         self.goal = row.vertices[0]
-        numbers = [i for i in range(len(graph.edges)) if i not in row.links]
-        random.shuffle(numbers)
+        numbers = [i for i in order if i not in row.links]
         merged = dict.fromkeys(row.vertices, self.goal)
         self.links = [
             Link(merged.get(tail, tail), merged.get(head, head), colour == row.colour)

@@ -58,6 +58,13 @@ def test_graphs_built_elsewhere_fit_150_cells_a_vertex(data, name):
     assert board.places <= 150 * len(graph.vertices)
 
 
+@pytest.mark.parametrize("colour", ["purple", "orange"])
+def test_a_long_path_of_either_colour_is_folded(colour):
+    path = "; ".join(f"p{n} -> p{n + 1} {colour}" for n in range(200))
+    graph = graph_of(f"{GOAL}; u -> p0 orange; {path}")
+    assert Layout(graph, tries=1).board.places <= 150 * len(graph.vertices)
+
+
 def test_the_same_graph_gives_the_same_board():
     assert Layout(random_graph(7)).board.rows == Layout(random_graph(7)).board.rows
 
