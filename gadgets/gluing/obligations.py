@@ -52,11 +52,9 @@ class Obligations:
         if not dips and not self._ever(when):
             yield {"name": f"{name} (it never happens)", "never": str(when)}
             return
-        others = [other for other in self.parts if other is not part]
-        forced = [
-            rule for other in others for rule in other.surviving_assumptions() if "next" in rule
-        ]
-        returns = {move for rule in forced for move in rule["next"]}
+        others = (other.surviving_assumptions() for other in self.parts if other is not part)
+        forced = [table for tables in others for table in tables if "next" in table]
+        returns = {move for table in forced for move in table["next"]}
         for move, before in dips:
             yield {
                 "name": f"{name} ({move} is a dead end)",
@@ -65,7 +63,7 @@ class Obligations:
                 "may_leave": [each.name for each in self.whole.crossings if each.enter & returns],
             }
         # A dead end alone would let the bubble into the part by another way, and out again.
-        held = either(parse(rule["when"]) for rule in forced)
+        held = either(parse(table["when"]) for table in forced)
         strays = both([when, self._strays(part, rule, held)])
         yield {"name": f"{name} (it has no other way in)", "never": str(strays)}
 

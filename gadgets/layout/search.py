@@ -14,7 +14,7 @@ from puzzles.subway import Subway
 
 # Effort counts tries and not seconds, so that every machine gives the same board.
 MOST_TRIES = 24
-VERTICES_TRIED = 6000
+VERTICES_TRIED = 15_000
 ROUNDS = 2
 # One column or row less is worth this many cells of lane.
 PRESSURE = 20
