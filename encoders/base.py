@@ -9,11 +9,14 @@ from puzzles.game import Game
 
 
 class Encoder(ABC):
-    """A subclass declares latches, each a test of one variable of the rules, and the step."""
+    """A subclass declares latches, each a test of one variable of the rules, and the step.
 
-    def __init__(self, game: Game, parallel: bool = False) -> None:
-        self.game = game
-        self.system = System(parallel)
+    If `unwatched`, only the state that a play ends in matters, so moves may be merged or reordered.
+    """
+
+    def __init__(self, game: Game, parallel: bool, unwatched: bool) -> None:
+        self.game, self.unwatched = game, unwatched
+        self.system = System(parallel and unwatched)
         self.step = self.system.step
         self.meaning: dict[int, Is] = {}
         self._latches_of: dict[int, list[int]] = {}

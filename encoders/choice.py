@@ -18,9 +18,6 @@ ENCODERS: dict[str, type[Encoder]] = {
 }
 
 
-def encode(game: Game, parallel: bool = False) -> Encoder:
-    """Steps are parallel, if asked, only where no surroundings could tell the order of moves."""
-    encoder = ENCODERS[game.puzzle.kind](game, parallel and game.unrestricted)
-    if not game.unrestricted:
-        encoder.system.wasteful = []
-    return encoder
+def encode(game: Game, parallel: bool = False, monitored: bool = False) -> Encoder:
+    """Steps are parallel, if asked, only where nothing could tell the order of the moves."""
+    return ENCODERS[game.puzzle.kind](game, parallel, game.unrestricted and not monitored)

@@ -1,21 +1,16 @@
 """Monitors: latches that remember enough of a play to turn a claim into a set of bad states.
 
-A monitor can tell a move and its undoing from no move at all, so it voids `wasteful`.
+A monitor can tell a move and its undoing from no move at all, so it says which steps it
+has `noticed`. Around those, nothing is pruned.
 """
 
 from collections.abc import Iterable, Mapping
 from itertools import combinations
 
 from encoders.base import Encoder
-from encoders.system import YES, System, then
+from encoders.system import PAIRWISE_LIMIT, YES, then
 from puzzles.conditions import Condition, State, exactly
 from puzzles.watcher import Watcher
-
-
-def _monitor_latch(system: System, atom: str) -> int:
-    assert not system.parallel
-    system.wasteful = []
-    return system.latch(atom)
 
 
 class DeadEndMonitor:
@@ -34,9 +29,9 @@ class DeadEndMonitor:
         self.encoder = encoder
         system, step, observe = encoder.system, encoder.step, encoder.system.observe
         basis = system.basis
-        self.watching = watching = _monitor_latch(system, "watching")
-        self.escaped = escaped = _monitor_latch(system, "escaped")
-        self.changed = {x: _monitor_latch(system, f"changed({system.atoms[x]})") for x in basis}
+        self.watching = watching = system.latch("watching")
+        self.escaped = escaped = system.latch("escaped")
+        self.changed = {x: system.latch(f"changed({system.atoms[x]})") for x in basis}
 
         for latch in (watching, escaped, *self.changed.values()):
             system.start.require(-latch)
@@ -44,7 +39,9 @@ class DeadEndMonitor:
         for needed in (-watching, encoder.move(move), encoder.literal(when, step)):
             step.require(-begins, needed)
         step.evolve(watching, [begins], [])
-        step.evolve(escaped, [step.all([then(watching), encoder.any_move(exits)])], [])
+        escapes = step.all([then(watching), encoder.any_move(exits)])
+        step.evolve(escaped, [escapes], [])
+        system.noticed = step.any([begins, escapes])
         for latch, changed in self.changed.items():
             flips = step.any([step.all([latch, -then(latch)]), step.all([-latch, then(latch)])])
             toggles = step.all([then(watching), flips])
@@ -55,7 +52,8 @@ class DeadEndMonitor:
         system.lemmas += [[watching, -latch] for latch in (escaped, *self.changed.values())]
         differs = observe.any(self.changed.values())
         returned = observe.all([watching, encoder.literal(over, observe)])
-        encoder.look_for(observe.any([escaped, observe.all([returned, differs])]))
+        astray = observe.any([escaped, observe.all([returned, differs])])
+        encoder.look_for(astray)
 
     def cube(self, state: State, before: State | None, escaped: bool) -> list[int]:
         """The literals of a state that is being compared with `before`, if that is not None."""
@@ -75,7 +73,7 @@ class WatcherMonitor:
     def __init__(self, encoder: Encoder, watcher: Watcher, first: Mapping[State, int]) -> None:
         self.encoder = encoder
         system, step, observe = encoder.system, encoder.step, encoder.system.observe
-        self.modes = [_monitor_latch(system, f"mode({mode.name})") for mode in watcher]
+        self.modes = [system.latch(f"mode({mode.name})") for mode in watcher]
         for number, latch in enumerate(self.modes):
             starts = exactly(*(state for state, mode in first.items() if mode == number))
             begins = (
@@ -94,8 +92,10 @@ class WatcherMonitor:
                     arriving[target].append(reacts)
         for latch, raised_by, lowered_by in zip(self.modes, arriving, leaving, strict=True):
             step.evolve(latch, raised_by, lowered_by)
+        system.noticed = step.any(reacts for each in leaving for reacts in each)
 
-        system.legal += [self.modes, *combinations([-latch for latch in self.modes], 2)]
+        if len(self.modes) <= PAIRWISE_LIMIT:
+            system.legal += [self.modes, *combinations([-latch for latch in self.modes], 2)]
         objections = [
             observe.all([latch, encoder.literal(mode.forbidden, observe)])
             for latch, mode in zip(self.modes, watcher, strict=True)

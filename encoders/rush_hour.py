@@ -119,7 +119,8 @@ class RushHourEncoder(Encoder):
 
     def a_slide_costs_one(self) -> None:
         self.system.counters = [[moves] for moves in self.system.actions]
-        self.system.wasteful = [(moves, moves) for moves in self.system.actions]
+        if self.unwatched:
+            self.system.wasteful = [(moves, moves) for moves in self.system.actions]
 
     def each_cell_costs_one(self) -> None:
         """A sequential step goes one cell. A parallel one goes any way, and pays for each rung."""

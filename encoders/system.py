@@ -103,12 +103,13 @@ class System:
     start       satisfiable exactly in the starts
     step        satisfiable exactly for one move, or none; if `parallel`, for commuting moves
     observe     always satisfiable; makes `bad` true exactly in the states that are looked for
-    legal       clauses that say which states are positions at all
-    lemmas      further invariants, which also help bounded search. Engines check both lists
+    legal       invariants that only unbounded proofs need, such as "no two cars overlap"
+    lemmas      invariants that speed up bounded search too. Engines check those that they use
     derived     latches whose value the others and the invariants fix
     actions     true in a step exactly when something moves
     counters    groups of step literals; a play's length is how many of them are true over time
-    wasteful    pairs of actions that no shortest play takes in consecutive steps
+    wasteful    pairs of actions that no shortest play takes in consecutive steps, unless
+    noticed     is true in one of them: a monitor's memory makes that step matter
     labels      the names of the moves in a step, in an order in which they can be played
     """
 
@@ -124,6 +125,7 @@ class System:
         self.actions: list[int] = []
         self.counters: list[list[int]] = []
         self.wasteful: list[tuple[int, int]] = []
+        self.noticed = NO
         self.labels: Callable[[Valuation], list[str]] = lambda true: []
 
     def latch(self, atom: str) -> int:

@@ -98,9 +98,11 @@ class TokenEncoder(Encoder):
         system.wasteful = [
             (crossed, self.crossed[back])
             for track, crossed in self.crossed.items()
+            # The special token might go out, and an ordinary one come back.
             if self.puzzle.outside not in (track.tail, track.head)
+            or track.colour != self.puzzle.special_colour
             for back in self.leaving[track.head]
-            if (back.head, back.colour, back.counter) == (track.tail, track.colour, track.counter)
+            if (back.move, back.colour) == (self.puzzle.undo(track.move), track.colour)
         ]
 
     def the_token_matches_and_the_head_is_empty(self) -> None:
@@ -138,7 +140,7 @@ class TokenEncoder(Encoder):
             self._exactly_one([self.empty[place], *latches.values()])
         for place, special in self.special.items():
             assert self.puzzle.special_colour is not None
-            self.system.legal.append([-special, self.holds[place][self.puzzle.special_colour]])
+            self.system.lemmas.append([-special, self.holds[place][self.puzzle.special_colour]])
 
     def a_lone_bubble_and_the_special_token_are_in_one_place(self) -> None:
         if self.puzzle.bubbles == 1:
@@ -148,9 +150,9 @@ class TokenEncoder(Encoder):
 
     def _exactly_one(self, latches: list[int], or_none: bool = False) -> None:
         if not or_none:
-            self.system.legal += simplified([latches])
+            self.system.lemmas += simplified([latches])
         if len(latches) <= MOST_PLACES_PAIRED:
-            self.system.legal += simplified(
+            self.system.lemmas += simplified(
                 [-one, -other] for one, other in combinations(latches, 2)
             )
 

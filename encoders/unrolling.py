@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from encoders.system import Clause, Part, System, then
+from encoders.system import NO, Clause, Part, System, then
 
 # Maps a literal of the system to a literal of the formula. Negative indexes serve the negations.
 Renaming = list[int]
@@ -81,8 +81,9 @@ class Unrolling:
         lemmas = [[then(literal) for literal in lemma] for lemma in self.system.lemmas]
         step = self._copy(self.system.step, self.horizon, lemmas)
         if self.pruned and self.steps:
-            last = self.steps[-1]
-            self.formula.extend([-last[one], -step[other]] for one, other in self.system.wasteful)
+            last, noticed = self.steps[-1], self.system.noticed
+            excuses = [] if noticed == NO else [last[noticed], step[noticed]]
+            self.formula.extend([-last[a], -step[b], *excuses] for a, b in self.system.wasteful)
         self.steps.append(step)
         return [step[action] for action in self.system.actions]
 

@@ -1,5 +1,7 @@
+import json
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -34,3 +36,22 @@ def data(require):
     """Other people's puzzles with known answers, which this repository does not copy."""
     folder = ROOT.parent / "shared" / "data"
     return require(folder.is_dir() and folder, "the published puzzles in ../shared/data")
+
+
+@pytest.fixture
+def command(capsys, monkeypatch, tmp_path):
+    """Runs the command line in a scratch folder, and gives its status, output and errors."""
+    from gadgetcheck.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words):
+        try:
+            status = main([str(word) for word in words])
+        except SystemExit as stop:
+            status = stop.code
+        out, err = capsys.readouterr()
+        rows = [json.loads(line) for line in out.splitlines()] if "--json" in words else None
+        return SimpleNamespace(status=status, out=out, err=err, rows=rows)
+
+    return run

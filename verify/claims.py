@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 from puzzles.gadget import Claim, Gadget
 from verify import verdicts
-from verify.answers import INTERRUPTED, Answer, EngineError, Limits, Stopped
+from verify.answers import INTERRUPTED, Answer, Limits, Stopped
 from verify.engines import BOUNDED_ENGINES, decide
 from verify.plans import Plan, Task, plan
 from verify.queries import Query
-from verify.search.plain import Search
 from verify.verdicts import Outcome
 
 # A bounded engine would seek a counterexample to a true claim for ever.
@@ -64,7 +63,7 @@ def _answer(task: Task, engine: str, limits: Limits, bound: int | None) -> Answe
 
 def _confirmed(query: Query, answer: Answer, limits: Limits) -> Answer:
     """The answer of a search, with a SAT solver's agreement if there is time for it."""
-    import verify.translation  # noqa: F401  (once here, rather than in every child)
+    from verify.confirmation import confirm_closed_set
     from verify.processes import call
 
     try:
@@ -74,15 +73,3 @@ def _confirmed(query: Query, answer: Answer, limits: Limits) -> Answer:
     except KeyboardInterrupt:
         return answer._replace(stopped=INTERRUPTED)
     return answer._replace(engine="bfs+sat")
-
-
-def confirm_closed_set(query: Query, limits: Limits) -> None:
-    from verify.symbolic.closed_set import objection
-    from verify.translation import Translation
-
-    search, translation = Search(query), Translation(query)
-    *_, last = search.run(limits._replace(max_moves=None))
-    if last.stopped:
-        raise Stopped(last.stopped)
-    if name := objection(translation.system, map(translation.cube, search.came_from)):
-        raise EngineError(f"search and SAT disagree: the searched states fail {name}")

@@ -17,7 +17,7 @@ MODULES = {"sat": "bmc", "maxsat": "maxsat", "cpsat": "cpsat", "ic3": "ic3"}
 class Translation:
     def __init__(self, query: Query, parallel: bool = False) -> None:
         self.query = query
-        self.encoder = encoder = encode(query.game, parallel and isinstance(query, Reach))
+        self.encoder = encoder = encode(query.game, parallel, not isinstance(query, Reach))
         self.system = encoder.system
         self.monitor: DeadEndMonitor | WatcherMonitor | None = None
         if isinstance(query, Reach):

@@ -58,6 +58,8 @@ def of_claim(plan: "Plan", answers: Sequence[Answer], max_moves: int | None) -> 
         # A bounded verdict promises nothing that a premise beyond the bound could empty.
         if not (task.is_premise and open_ended and found.rules_out(max_moves)):
             return _undecided(unknown, found, "witness")
+    engines = [name for _, found in proper for name in found.engine.split("+")]
+    answer = answer._replace(engine="+".join(dict.fromkeys(engines)))
     if open_ended:
         scope = f"plays of up to {max_moves} moves, {plan.scope}"
         caveat = f"vacuous within the bound: {lacking[0][0].failure}" if lacking else None

@@ -126,7 +126,7 @@ class ClaimReader:
 
     def _reference(self, table: Table, claim: Table) -> Reference:
         table.allow((*SETTING, "after", "gadget"))
-        if not any(table.data.values()):
+        if all(value == "" for value in table.data.values()):
             raise InputError("this would compare the gadget with itself; give from, after or file")
         other = self.read_other(table.table("gadget")) if "gadget" in table else self
         if other is self:

@@ -1,0 +1,1 @@
+"""Formulas that speak of all instances of some size at once."""

@@ -1,0 +1,95 @@
+"""Packed and compiled search against search on the rules."""
+
+import pytest
+from hypothesis import given
+
+import gadgetcheck
+from puzzles.conditions import FALSE, Not, all_of, any_of, equals
+from puzzles.game import Game
+from puzzles.subway import Edge, Subway
+from puzzles.unit_rush_hour import UnitRushHour
+from tests.samples import CLOSED, randoms, reachable, searched, to_win
+from verify.answers import OUT_OF_MEMORY, Limits
+from verify.queries import Reach
+from verify.search import compiled, machine_code
+from verify.search.judges import endings
+from verify.search.packed import PackedSearch, reachable_states
+from verify.search.packing import pack
+from verify.search.plain import Search
+
+kinds = pytest.mark.parametrize("kind", CLOSED)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def kernels():
+    machine_code.load()
+
+
+def searches(puzzle, target, limits):
+    for run in (PackedSearch.run, compiled.by_rules):
+        packing = pack(puzzle, target)
+        yield list(run(PackedSearch(packing, packing.tests(target)), limits))[-1]
+    if puzzle.kind == "rush-hour" and compiled.suits_small_board(puzzle, target):
+        yield list(compiled.small_board(puzzle, target, limits))[-1]
+
+
+def assert_all_agree(puzzle, target):
+    query = Reach(Game.of(puzzle), target)
+    truth = searched(query)
+    for answer in searches(puzzle, target, Limits()) if truth.moves != () else ():
+        assert (answer.unreachable, answer.lower_bound) == (truth.unreachable, truth.lower_bound)
+        if truth.unreachable:
+            assert answer.states == truth.states
+        else:
+            assert answer.optimal
+            assert endings(query, answer.start, answer.moves)
+    for answer in searches(puzzle, target, Limits(truth.lower_bound - 1)) if truth.moves else ():
+        assert (answer.moves, answer.unreachable) == (None, False)
+        assert answer.lower_bound == truth.lower_bound
+
+
+@kinds
+@given(random=randoms)
+def test_goals_and_other_targets(kind, random):
+    puzzle = CLOSED[kind](random)
+    variables = random.choices(range(len(puzzle.start)), k=3)
+    a, b, c = (equals(v, random.choice(puzzle.values(v))) for v in variables)
+    for target in (puzzle.goal, a, any_of([all_of([a, Not(b)]), Not(any_of([a, c]))]), FALSE):
+        assert_all_agree(puzzle, target)
+
+
+@kinds
+@given(random=randoms)
+def test_unpacking(kind, random):
+    puzzle = CLOSED[kind](random)
+    assert sorted(reachable_states(puzzle)) == sorted(reachable(Game.of(puzzle)))
+
+
+def test_keys_widen_as_the_bubble_travels():
+    edges = [Edge(f"v{i + 1}", f"v{i}", ["red", "blue"][i % 2]) for i in range(300)]
+    tokens = {edge.tail: edge.colour for edge in edges}
+    assert_all_agree(Subway(edges, tokens, oriented=True, special="v300", target="v299"), FALSE)
+
+
+def test_cars_that_cannot_move_take_no_bits():
+    def bits(padding):
+        rows = [row + "#" + "-" * padding for row in ("|-|", "-|=", ".-|")]
+        puzzle = UnitRushHour([*rows, "#" * (4 + padding), *["|" * (4 + padding)] * padding])
+        search = PackedSearch(pack(puzzle, FALSE), [])
+        list(search.run(Limits()))
+        return search.packing.bits - search.packing.drivers[0].width, len(search.parents)
+
+    assert bits(1) == bits(300)
+
+
+def test_every_search_stops_at_its_memory_budget():
+    puzzle = gadgetcheck.load("\n".join(["AA.....x", *[c * 2 + "." * 6 for c in "BCDEFG"]]))
+    for answer in searches(puzzle, puzzle.goal, Limits(memory=100_000)):
+        assert (answer.stopped, answer.unreachable) == (OUT_OF_MEMORY, False)
+    assert list(Search(to_win(puzzle)).run(Limits(memory=100_000)))[-1].stopped == OUT_OF_MEMORY
+
+
+def test_a_damaged_cache_is_not_run(monkeypatch, tmp_path):
+    (tmp_path / "kernels").write_bytes(b"\0\0\0\0 not machine code")
+    monkeypatch.setattr(machine_code, "_path", lambda: str(tmp_path / "kernels"))
+    assert machine_code._read_cache.__wrapped__() is None

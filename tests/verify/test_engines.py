@@ -1,0 +1,141 @@
+import pytest
+from hypothesis import given, settings
+
+import gadgetcheck
+from puzzles.constraint_logic import Arc, ConstraintLogic
+from puzzles.game import Restriction
+from puzzles.rush_hour import Car, RushHour
+from puzzles.subway import Edge, Subway
+from puzzles.unit_rush_hour import UnitRushHour
+from tests.samples import CLOSED, EVERY, answered, half_unsolvable, randoms, searched, to_win
+from verify import engines
+from verify.answers import Answer, EngineError
+from verify.engines import BOUNDED_ENGINES, ENGINES, decide
+from verify.symbolic import bmc, cpsat, ic3, maxsat
+from verify.translation import Translation
+
+BOARD = "ooBCooooBCooAABCoooooooooooooooooooo"
+STUCK = "BBBCDEFGGCDEF.AADEHHI...xJIKK..JLLMM"
+
+
+@pytest.mark.parametrize("kind", EVERY)
+@settings(max_examples=25)
+@given(random=randoms)
+def test_all_engines_agree_on_the_length(kind, random):
+    query = to_win(EVERY[kind](random))
+    truth = searched(query)
+    for engine in ("bfs", "ic3", *BOUNDED_ENGINES):
+        bounded = truth.unreachable and engine in BOUNDED_ENGINES
+        answer = answered(query, engine, 5 if bounded else None)
+        if truth.unreachable:
+            assert (answer.moves, answer.unreachable) == (None, not bounded)
+            assert answer.rules_out(5)
+        else:
+            assert (answer.optimal, answer.lower_bound) == (True, len(truth.moves))
+
+
+@pytest.mark.parametrize("kind", CLOSED)
+def test_every_engine_is_right_at_the_bound_and_one_short_of_it(kind):
+    for puzzle in half_unsolvable(CLOSED[kind], 8):
+        query = to_win(puzzle)
+        truth = searched(query)
+        assert answered(query, "ic3").unreachable == truth.unreachable
+        for engine in ENGINES[1:] if truth.moves else ():
+            assert answered(query, engine, len(truth.moves)).optimal
+            short = answered(query, engine, len(truth.moves) - 1)
+            assert (short.lower_bound, short.unreachable) == (len(truth.moves), False)
+
+
+def line(text, oriented):
+    edges = [Edge("a", "b", "red", oriented)]
+    return Subway(edges, {"a": text}, oriented=oriented, special="a", target="b")
+
+
+A = Car("A", True, 0, 0, 2)
+SMALLEST = {
+    "won, and nothing can move": (RushHour(1, 2, [A], [], "A"), 0),
+    "one slide": (RushHour(1, 4, [A], [], "A"), 1),
+    "no slide": (RushHour(1, 3, [A], [(0, 2)], "A"), None),
+    "1x1 won": (UnitRushHour(["="]), 0),
+    "1x1 one step": (UnitRushHour([".="]), 1),
+    "1x1 no bubble": (UnitRushHour(["-="]), None),
+    "subway won": (Subway([], {"a": "red"}, oriented=False, special="a", target="a"), 0),
+    "subway one move": (line("red", False), 1),
+    "subway no move": (line("blue", False), None),
+    "oriented won": (Subway([], {"a": "red"}, oriented=True, special="a", target="a"), 0),
+    "oriented one move": (line("red", True), 1),
+    "oriented no move": (line("blue", True), None),
+    "ncl one move": (ConstraintLogic([Arc("e", "u", "v", "red")], ["u", "v"], flip="e"), 1),
+    "ncl no move": (ConstraintLogic([Arc("e", "u", "v", "blue")], ["u"], flip="e"), None),
+}
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("name", SMALLEST)
+def test_the_smallest_puzzles(name, engine):
+    puzzle, length = SMALLEST[name]
+    solution = gadgetcheck.solve(puzzle, engine=engine, max_moves=3)
+    assert (solution.length, solution.optimal) == (length, length is not None)
+    if length is None:
+        assert solution.verdict == (
+            "none-within-bound" if engine in BOUNDED_ENGINES else "unsolvable"
+        )
+
+
+@pytest.mark.parametrize("engine", ENGINES[1:])
+def test_a_goal_after_which_nothing_can_move(engine):
+    query = to_win(puzzle := gadgetcheck.load(BOARD))
+    final = query._replace(game=query.game.restricted(Restriction(puzzle.goal, frozenset(), True)))
+    assert len(answered(final, engine, 9).moves) == 3
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_bounded_search_never_says_unsolvable(engine):
+    solution = gadgetcheck.solve(STUCK, engine=engine, max_moves=4)
+    assert (solution.verdict, solution.bound, solution.lower_bound) == ("none-within-bound", 4, 5)
+
+
+def test_a_parallel_plan_longer_than_the_bound_is_not_shown():
+    solution = gadgetcheck.solve(BOARD, engine="maxsat", max_moves=2)
+    assert (solution.verdict, solution.moves) == ("none-within-bound", None)
+
+
+def test_engines_run_where_there_is_no_fork(monkeypatch):
+    monkeypatch.setattr("verify.processes.START_METHOD", "spawn")
+    assert gadgetcheck.solve(BOARD, engine="sat").length == 3
+
+
+@pytest.mark.parametrize("moves", [("A+4",), ("B+3", "C+3", "A+3")])
+def test_a_play_that_does_not_win_on_the_rules_is_never_shown(moves, monkeypatch):
+    query = to_win(puzzle := gadgetcheck.load(BOARD))
+    lie = Answer("sat", len(moves), puzzle.start, moves)
+    monkeypatch.setattr(engines, "answers", lambda *_: iter([lie]))
+    monkeypatch.setattr("verify.processes.START_METHOD", "fork")
+    with pytest.raises(EngineError, match="rules"):
+        decide(query, "sat")
+
+
+@pytest.mark.parametrize("denial", [Answer("ic3", unreachable=True), Answer("sat", 2)])
+def test_disagreement_is_an_error(denial):
+    with pytest.raises(EngineError, match="disagree"):
+        Answer("bfs", 1, (0,), ("A+1",)).merged(denial)
+
+
+@pytest.mark.parametrize("engine", [bmc, maxsat, cpsat, ic3])
+def test_a_false_lemma_is_not_believed(engine):
+    system = Translation(to_win(gadgetcheck.load(BOARD))).system
+    system.lemmas.append([-next(iter(system.atoms))])
+    with pytest.raises(EngineError, match="invariants"):
+        list(engine.run(system, 5))
+
+
+def test_a_wrong_invariant_from_ic3_is_not_believed(monkeypatch):
+    monkeypatch.setattr(ic3.Ic3, "propagate", lambda self: self.system.invariants)
+    with pytest.raises(EngineError, match="safety"):
+        answered(to_win(gadgetcheck.load(BOARD)), "ic3")
+
+
+def test_a_wrong_infeasible_from_cp_sat_is_not_believed(monkeypatch):
+    monkeypatch.setattr(cpsat, "shortest_within", lambda *_: None)
+    with pytest.raises(EngineError, match="missed"):
+        answered(to_win(gadgetcheck.load(BOARD)), "cpsat", 8)
