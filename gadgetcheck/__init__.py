@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gadgetcheck.behaviours import behaviour
+    from gadgetcheck.behaviours import behaviour, compare
     from gadgetcheck.certificates import recheck
     from gadgetcheck.checking import Result, check
     from gadgetcheck.drawing import draw
@@ -33,6 +33,7 @@ __all__ = [
     "Solution",
     "behaviour",
     "check",
+    "compare",
     "draw",
     "export",
     "load",
@@ -43,7 +44,7 @@ __all__ = [
     "solve",
 ]
 _HOMES = {
-    "gadgetcheck.behaviours": ("behaviour",),
+    "gadgetcheck.behaviours": ("behaviour", "compare"),
     "gadgetcheck.certificates": ("recheck",),
     "gadgetcheck.checking": ("Result", "check"),
     "gadgetcheck.drawing": ("draw",),

@@ -22,6 +22,7 @@ from verify.search.judges import dead_end_begins
 from verify.verdicts import Outcome
 
 if TYPE_CHECKING:
+    from gadgetcheck.pictures import MapData
     from verify.certificates.writing import Certificate
 
 # Under a timeout, each claim leaves this much for every later one, but never more than half.
@@ -56,7 +57,7 @@ class Result:
     def game(self) -> Game | None:
         return self._query and self._query.game
 
-    def page(self) -> str:
+    def page(self, *, cell_map: "MapData | None" = None, rotate: int | None = None) -> str:
         """A page of HTML that replays the witness or counterexample."""
         from gadgetcheck.pictures import replay_page
 
@@ -72,6 +73,8 @@ class Result:
             heading=f"{self.claim}: {self.verdict}",
             breaks_at=len(moves) if self.verdict == "refuted" and self.moves is not None else None,
             note=self.reason or self.scope,
+            cell_map=cell_map,
+            rotate=rotate,
             marks={} if begins is None else {begins: "the state that it should come back to"},
         )
 
@@ -86,13 +89,13 @@ class Result:
         return result_text(self)
 
 
-def result_of(gadget: Gadget, name: str, outcome: Outcome, seconds: float) -> Result:
+def result_of(gadget: Gadget | None, name: str, outcome: Outcome, seconds: float) -> Result:
     answer, query = outcome.answer, outcome.query
-    shown: Gadget | None = gadget
-    if query is not None and query.game.puzzle is not gadget.puzzle:  # a play of the other side
+    shown = gadget
+    if gadget and query and query.game.puzzle is not gadget.puzzle:  # a play of the other side
         shown = None if query.game.puzzle.kind == "machine" else Gadget(query.game.puzzle)
     return Result(
-        file=gadget.source,
+        file=gadget.source if gadget else "",
         claim=name,
         verdict=outcome.verdict,
         start=query.game.start_name(answer.start) if query and answer.start is not None else None,

@@ -120,13 +120,6 @@ def _page(
     cell_map: pictures.MapData | None,
     rotate: int | None,
 ) -> str:
-    if answer is not None and cell_map is None and rotate is None:
-        return answer.page()
-    heading, game, breaks_at = "" if answer is None else str(answer), None, None
-    if isinstance(answer, Result):
-        heading, game = f"{answer.claim}: {answer.verdict}", answer.game
-        breaks_at = len(moves) if answer.verdict == "refuted" and answer.moves is not None else None
-    return pictures.replay_page(
-        gadget, start, moves, game=game, heading=heading, breaks_at=breaks_at, cell_map=cell_map,
-        rotate=rotate,
-    )  # fmt: skip
+    if answer is not None:
+        return answer.page(cell_map=cell_map, rotate=rotate)
+    return pictures.replay_page(gadget, start, moves, cell_map=cell_map, rotate=rotate)

@@ -17,6 +17,7 @@ from verify.engines import decide
 from verify.queries import Reach
 
 if TYPE_CHECKING:
+    from gadgetcheck.pictures import MapData
     from puzzles.gadget import Gadget
     from verify.certificates.writing import Certificate
 
@@ -54,11 +55,18 @@ class Solution:
     def start_state(self) -> State:
         return self.puzzle.start
 
-    def page(self) -> str:
+    def page(self, *, cell_map: "MapData | None" = None, rotate: int | None = None) -> str:
         """A page of HTML that replays the solution."""
         from gadgetcheck.pictures import replay_page
 
-        return replay_page(self.gadget, self.puzzle.start, self.moves or [], heading=str(self))
+        return replay_page(
+            self.gadget,
+            self.puzzle.start,
+            self.moves or [],
+            heading=str(self),
+            cell_map=cell_map,
+            rotate=rotate,
+        )
 
     def _repr_html_(self) -> str:
         from gadgetcheck.pictures import notebook_html

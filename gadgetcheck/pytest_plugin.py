@@ -1,0 +1,64 @@
+"""Makes pytest collect gadget files, with one test for each claim.
+
+Pytest imports this on every run, so it imports the rest of gadgetcheck only for a gadget file.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+import gadgetcheck
+
+if TYPE_CHECKING:
+    from puzzles.gadget import Gadget
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini(
+        "gadget_files", "patterns of gadget files", type="args", default=["*.gadget.toml"]
+    )
+    parser.addini("gadget_timeout", "seconds for each claim of a gadget file", default="")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path.suffix == ".toml" and any(
+        map(file_path.match, parent.config.getini("gadget_files"))
+    ):
+        return GadgetFile.from_parent(parent, path=file_path)
+    return None
+
+
+class GadgetFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        try:
+            refusal = gadgetcheck.InputError
+        except ImportError as error:
+            raise self.CollectError(str(error)) from None
+        from gadgetcheck.checking import chosen_claims
+        from gadgetcheck.inputs import as_gadget
+
+        try:
+            gadget = as_gadget(self.path)
+            claims = chosen_claims(gadget, None)
+        except refusal as error:
+            raise self.CollectError(str(error)) from None
+        for claim in claims:
+            yield ClaimItem.from_parent(self, name=claim.name, gadget=gadget)
+
+
+class ClaimItem(pytest.Item):
+    def __init__(self, *, gadget: "Gadget", **node: Any) -> None:
+        super().__init__(**node)
+        self.gadget = gadget
+
+    def runtest(self) -> None:
+        seconds = self.config.getini("gadget_timeout")
+        timeout = float(seconds) if seconds else None
+        (result,) = gadgetcheck.check(self.gadget, claim=self.name, timeout=timeout)
+        if result.verdict != "proved":
+            pytest.fail(str(result), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
