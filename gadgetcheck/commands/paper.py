@@ -1,0 +1,38 @@
+"""gadgetcheck paper"""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from gadgetcheck import status
+from gadgetcheck.checking import Result
+from gadgetcheck.commands import options
+from gadgetcheck.report import paper_results, prepare, write_results
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--out", metavar="DIR", default="results", help="default: results")
+    parser.add_argument("--larger", action="store_true", help="larger trees and boards; slower")
+    options.add_batch(parser)
+    parser.set_defaults(jobs=None)
+    options.add_json(parser)
+
+
+def run(arguments: Namespace) -> int:
+    prepare(folder := Path(arguments.out))
+    results: list[Result] = []
+    for result in paper_results(arguments.larger, arguments.jobs, arguments.scheduler):
+        if arguments.json:
+            print(json.dumps(result.to_json()), flush=True)
+        else:
+            if not results or result.file != results[-1].file:
+                print(f"\n{result.file or 'all instances up to a size'}")
+            brief = f"proved   {result.claim} ({result.engine})"
+            print(brief if result.verdict == "proved" else result, flush=True)
+        results.append(result)
+    write_results(results, folder)
+    if not arguments.json:
+        proved = sum(result.verdict == "proved" for result in results)
+        print(f"\n{proved} of {len(results)} proved, on gadgets rebuilt from the paper's prose.")
+        print(f"Scopes, pictures and what remains an argument: {folder / 'README.md'}")
+    return status.worst(status.OF_VERDICT[result.verdict] for result in results)

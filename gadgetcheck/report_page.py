@@ -1,0 +1,93 @@
+"""The paper's results as a page of Markdown."""
+
+import tomllib
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
+from typing import Any
+
+from gadgetcheck.checking import Result
+from gadgetcheck.pictures import svg
+from gadgets.loading import LIBRARY
+from verify.verdicts import EVERY_LENGTH
+
+
+def page(results: Sequence[Result]) -> tuple[str, dict[str, str], dict[str, Any]]:
+    """The page, its pictures by file name, and its remarks as data."""
+    prose = tomllib.loads((LIBRARY / "paper" / "prose.toml").read_text("utf-8"))
+    pictures: dict[str, str] = {}
+    blocks = [
+        "# The paper, machine-checked",
+        f"{prose['paper']}. **{_tally(results)}.**",
+        prose["provenance"],
+        "## What remains an argument",
+        "\n".join(f"- {item}" for item in prose["arguments"]),
+        "## Where the paper needs care",
+        "\n".join(f"- {item}" for item in prose["care"]),
+        "## What was checked",
+        prose["method"] + " [paper.json](paper.json) has the same results, with their plays.",
+    ]
+    left = list(results)
+    for section in prose["sections"]:
+        taken = [result for result in left if _belongs(result, section)]
+        left = [result for result in left if not _belongs(result, section)]
+        blocks += [f"### {section['title']}", section["text"], *_section(section, taken, pictures)]
+    assert not left, f"no section takes {left[0].claim}"
+    remarks = {key: prose[key] for key in ("paper", "provenance", "method", "arguments", "care")}
+    return "\n\n".join(blocks) + "\n", pictures, remarks
+
+
+def _belongs(result: Result, section: Mapping[str, Any]) -> bool:
+    in_file = result.file.startswith(section.get("file", ""))
+    return in_file and result.claim.startswith(section.get("claim", ""))
+
+
+def _tally(results: Sequence[Result]) -> str:
+    counts = Counter(result.verdict for result in results)
+    if set(counts) == {"proved"}:
+        return f"All {len(results)} checks are proved"
+    return ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
+
+
+def _section(
+    section: Mapping[str, Any], results: list[Result], pictures: dict[str, str]
+) -> list[str]:
+    drawn = {result.file: result for result in results if result.gadget}
+    images = []
+    # The glued pairs are all alike, so one stands for them.
+    for result in list(drawn.values())[: 1 if section.get("file") == "edge." else None]:
+        assert result.gadget is not None
+        stem = PurePosixPath(result.file).stem if "/" in result.file else result.file
+        name = "".join(c if c.isalnum() else "-" for c in stem or section["claim"]).lower() + ".svg"
+        pictures[name] = svg(result.gadget)
+        height = 360 if len(drawn) == 1 and result.file else 200
+        images.append(
+            f'<img src="pictures/{name}" height="{height}" alt="{stem or "the control"}">'
+        )
+    shown = ["\n".join(images)] if images else []
+    table = _table(results, several_files=len(drawn) > 1)
+    if not section.get("folded"):
+        return [*shown, table]
+    is_open = "" if all(result.verdict == "proved" for result in results) else " open"
+    return [*shown, f"<details{is_open}><summary>{_tally(results)}</summary>", table, "</details>"]
+
+
+def _table(results: list[Result], several_files: bool) -> str:
+    rows = [["Statement", "Verdict", "Scope", "Engines", "States"], ["---"] * 4 + ["--:"]]
+    for result in results:
+        statement = f"`{result.file}`: {result.claim}" if several_files else result.claim
+        statement += f" ({result.reason})" if result.reason else ""
+        verdict = result.verdict if result.verdict == "proved" else f"**{result.verdict}**"
+        scope = result.scope.replace(EVERY_LENGTH, "every length")
+        rows.append(
+            [
+                statement,
+                verdict,
+                scope,
+                result.engine,
+                f"{result.states:,}" if result.states else "",
+            ]
+        )
+    return "\n".join(
+        "| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows
+    )

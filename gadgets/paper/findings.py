@@ -1,0 +1,29 @@
+"""The verdict on one statement of the paper."""
+
+from typing import NamedTuple
+
+from puzzles.gadget import Gadget
+from verify.answers import Answer
+from verify.verdicts import Outcome
+
+
+class Finding(NamedTuple):
+    """`gadget` is what the outcome's play is on, where there is such a thing."""
+
+    file: str
+    claim: str
+    outcome: Outcome
+    gadget: Gadget | None = None
+
+
+def finding(
+    claim: str,
+    holds: bool,
+    scope: str,
+    engine: str,
+    reason: str | None = None,
+    example: Gadget | None = None,
+) -> Finding:
+    """For a statement about a whole family of instances, which has no file."""
+    outcome = Outcome("proved" if holds else "refuted", scope, Answer(engine), reason=reason)
+    return Finding("", claim, outcome, example)

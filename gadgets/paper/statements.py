@@ -1,0 +1,70 @@
+"""The list of everything that `paper` checks, as work that can be spread over processes."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from gadgets.loading import LIBRARY, load_gadget
+from gadgets.neighbours import pairings
+from gadgets.paper import rectangles, vertices, walks
+from gadgets.paper.findings import Finding
+from puzzles.formats.gadget_file import read_gadget
+from puzzles.gadget import Claim, Gadget
+from verify import verdicts
+from verify.answers import Answer, Limits
+from verify.claims import check_claim
+from verify.confirmation import confirm_closed_set, confirm_play
+from verify.plans import Task, claims_of
+
+GADGETS = ("edge", "and", "or", "win")
+
+
+class Sizes(NamedTuple):
+    tree: int = 8
+    board: int = 6
+    local: int = 12
+
+
+LARGER = Sizes(tree=12, board=10, local=24)
+
+
+def statements(sizes: Sizes, folder: Path = LIBRARY) -> Iterator[Callable[[], Finding]]:
+    yield vertices.valid_vertices
+    for name in GADGETS:
+        yield from _claims(f"gadgets/{name}.toml", load_gadget(folder / f"{name}.toml"))
+    yield partial(walks.walks_on_trees, sizes.tree)
+    yield walks.control
+    for document in pairings(folder):
+        gadget = read_gadget(document)
+        yield from _claims(gadget.puzzle.title, gadget)
+    for path in sorted((LIBRARY / "cells").glob("*.toml")):
+        yield from _claims(f"gadgets/cells/{path.name}", load_gadget(path))
+    yield partial(rectangles.rectangles, sizes.board)
+    yield partial(rectangles.rectangles, sizes.local, local=True)
+    yield rectangles.model_of_access
+    yield rectangles.control
+
+
+def _claims(file: str, gadget: Gadget) -> Iterator[Callable[[], Finding]]:
+    return (partial(checked_twice, file, gadget, claim) for claim in claims_of(gadget))
+
+
+def checked_twice(file: str, gadget: Gadget, claim: Claim) -> Finding:
+    """By search, and then each query again by SAT. If they disagree, this raises EngineError."""
+    outcome, plan, answers, interrupted = check_claim(gadget, claim, "bfs", Limits())
+    if interrupted:
+        raise KeyboardInterrupt
+    if plan.tasks:
+        outcome = verdicts.of_claim(plan, list(map(_again_by_sat, plan.tasks, answers)), None)
+    return Finding(file, claim.name, outcome, gadget)
+
+
+def _again_by_sat(task: Task, answer: Answer) -> Answer:
+    if task.is_premise or not answer.settles(None):
+        return answer
+    if answer.start is None or answer.moves is None:
+        confirm_closed_set(task.query, Limits())
+    else:
+        confirm_play(task.query, answer.start, answer.moves)
+    return answer._replace(engine="bfs+sat")
