@@ -17,7 +17,7 @@ from puzzles.conditions import Is, equals
 from puzzles.tokens import EMPTY, RETURNING, TokenPuzzle, Track
 
 # "At most one" is stated pair by pair, since an invariant has no variables of its own.
-MOST_PLACES_PAIRED = 120
+MOST_PLACES_PAIRED = 64
 
 
 class TokenEncoder(Encoder):

@@ -59,8 +59,9 @@ def _of_edges(edges: list[Link], colours: Sequence[str], directed: bool) -> Iter
         for colour in colours:
             if colour != edge.colour:
                 instead[f'recolour "{edge}" {colour}'] = [edge._replace(colour=colour)]
+        before, after = edges[:i], edges[i + 1 :]
         for description, new in instead.items():
-            yield Mutant(description, {"edges": [*map(str, edges[:i] + new + edges[i + 1 :])]})
+            yield Mutant(description, {"edges": [str(each) for each in before + new + after]})
 
 
 def _added(edges: list[Link], new: Link) -> Mutant:

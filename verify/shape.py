@@ -24,8 +24,9 @@ def invalid_vertices(gadget: Gadget) -> str | None:
     assert isinstance(graph, Subway)
     colours: dict[str, list[str]] = {}
     for edge in graph.edges:
-        for end in {edge.tail, edge.head} - {OUTSIDE if graph.doors else None}:
-            colours.setdefault(end, []).append(edge.colour)
+        for end in (edge.tail, edge.head):
+            if not (graph.doors and end == OUTSIDE):
+                colours.setdefault(end, []).append(edge.colour)
     faults = [
         f"{vertex} has the edges {', '.join(sorted(around))}"
         for vertex, around in colours.items()

@@ -30,7 +30,7 @@ def accessible(board: UnitRushHour) -> set[Cell]:
 
 
 def is_rectangle(cells: Collection[Cell]) -> bool:
-    spans = [max(axis) - min(axis) + 1 for axis in zip(*cells, strict=True)]
+    spans: list[int] = [max(axis) - min(axis) + 1 for axis in zip(*cells, strict=True)]
     return len(cells) == spans[0] * spans[1]
 
 
@@ -73,7 +73,7 @@ def _counterexample(family: AllBoards, local: bool) -> UnitRushHour | None:
 
 
 def model_of_access(family_type: type[AllBoards] = AllBoards) -> Finding:
-    """The proofs need the real accessible set to satisfy the formula. Search also tries the theorem."""
+    """The proofs need the real accessible set to satisfy the formula."""
     scope = (
         f"all boards of up to {SEARCHED_SIDE}x{SEARCHED_SIDE}, and {SAMPLES} random "
         f"{SAMPLED_SIDE}x{SAMPLED_SIDE} ones, half with a block"

@@ -1,6 +1,7 @@
 """The [states] of a gadget file."""
 
 import re
+from collections.abc import Sequence
 
 from puzzles.conditions import Is, Join, Not, State
 from puzzles.errors import IllegalMove, InputError, quoted, unknown
@@ -76,17 +77,18 @@ def _read_state(table: Table, name: str, gadget: Gadget) -> State | Unplayable:
 def _assign(puzzle: Puzzle, state: State, text: str) -> State:
     condition = Vocabulary(puzzle).condition(text)
     parts = condition.parts if isinstance(condition, Join) and condition.every else (condition,)
-    changed, fixed = list(state), set()
+    fitting: dict[int, Sequence[int]] = {}
     for part in parts:
         atom = part.part if isinstance(part, Not) else part
         if not isinstance(atom, Is):
             raise InputError('set takes atoms about one thing each, joined by "and"')
-        fitting = [v for v in puzzle.values(atom.variable) if (v in atom.values) == (atom is part)]
-        if changed[atom.variable] not in fitting:
-            if not fitting or atom.variable in fixed:
-                raise InputError(f"no position meets {quoted(text)}")
-            changed[atom.variable] = fitting[0]
-        fixed.add(atom.variable)
+        so_far = fitting.get(atom.variable, puzzle.values(atom.variable))
+        fitting[atom.variable] = [v for v in so_far if (v in atom.values) == (atom is part)]
+    if not all(fitting.values()):
+        raise InputError(f"no position meets {quoted(text)}")
+    changed = [
+        old if old in fitting.get(i, [old]) else fitting[i][0] for i, old in enumerate(state)
+    ]
     if fault := puzzle.fault(tuple(changed)):
         raise InputError(f"it is no legal position: {fault}")
     return tuple(changed)

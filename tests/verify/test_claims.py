@@ -129,6 +129,12 @@ def test_a_state_can_be_typed_in_directly():
     assert check('never = "typed and not ready"', text).verdict == "refuted"
 
 
+def test_atoms_about_one_place_are_met_together():
+    goal = '[goal]\ntoken = "b"\ntarget = "a"\n[states]'
+    moved = 'moved = { set = "holds(a, blue) and special(a) and holds(b, blue) and not special(b)" }'
+    assert check('never = "moved and not won"', TOGGLE.replace("[states]", goal) + moved).verdict == "proved"
+
+
 def test_never_useful_with_two_bubbles():
     text = "bubbles = 2\n" + TOGGLE
     assert check('never_useful = "c>b"', text).verdict == "proved"

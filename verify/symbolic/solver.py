@@ -18,11 +18,14 @@ class Solver:
     run in a process that is killed to stop them, so the solver is told to leave signals alone.
     """
 
-    def __init__(self, clauses: Iterable[Clause] = ()) -> None:
+    def __init__(self, clauses: Iterable[Clause] = (), size: int = 0) -> None:
+        """A model has at least `size` variables, even if no clause mentions them."""
         self._handle = pysolvers.glucose421_new()
         self.add = partial(pysolvers.glucose421_add_cl, self._handle)
         for clause in clauses:
             self.add(clause)
+        if size:
+            self.add([size, -size])
 
     def __del__(self) -> None:
         pysolvers.glucose421_del(self._handle)

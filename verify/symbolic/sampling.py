@@ -1,0 +1,67 @@
+"""Reachable states, found one at a time by SAT. They only guide IC3: no verdict rests on them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from encoders.system import System, then
+from verify.symbolic.solver import Solver
+
+MOST_STARTS = 64
+MOST_SAMPLES = 5000
+
+
+class Samples:
+    """`having[literal]` has bit n set if sample n has the literal. The starts come first."""
+
+    def __init__(self, system: System) -> None:
+        self.system = system
+        self.having: dict[int, int] = defaultdict(int)
+        self.states: list[list[int]] = []
+        self.expanded = 0
+        self.stepper = Solver([*system.step.clauses, *system.invariants], system.size)
+        starts = Solver([*system.start.clauses, *system.invariants], system.size)
+        while (more := starts.solve()) and len(self.states) < MOST_STARTS:
+            model = starts.model()
+            state = self._keep([model[latch - 1] for latch in system.atoms])
+            starts.add([-literal for literal in state])
+        self.starts = (1 << len(self.states)) - 1
+        self.has_all_starts = not more
+
+    def _keep(self, state: list[int]) -> list[int]:
+        for literal in state:
+            self.having[literal] |= 1 << len(self.states)
+        self.states.append(state)
+        self.stepper.add([-then(x) for x in state if abs(x) not in self.system.derived])
+        return state
+
+    def grow(self, queries: int) -> bool:
+        """Whether these queries found the last of the reachable states."""
+        for _ in range(queries if self.has_all_starts else 0):
+            if self.expanded == len(self.states) or len(self.states) >= MOST_SAMPLES:
+                break
+            if self.stepper.solve(self.states[self.expanded]):
+                model = self.stepper.model()
+                self._keep([x if model[then(x) - 1] > 0 else -x for x in self.system.atoms])
+            else:
+                self.expanded += 1
+                if self.expanded == len(self.states):
+                    return True
+        return False
+
+    def least_missing(self, state: list[int]) -> list[int]:
+        """Few of the state's literals that no sample has together. No sample may be the state."""
+        left, cube = self.within(()), []
+        while left:
+            cube.append(best := min(state, key=lambda x: (left & self.having[x]).bit_count()))
+            left &= self.having[best]
+        for literal in list(cube):
+            if not self.within(other for other in cube if other != literal):
+                cube.remove(literal)
+        return cube
+
+    def within(self, cube: Iterable[int]) -> int:
+        """The samples in the cube, as bits."""
+        bits, having = (1 << len(self.states)) - 1, self.having
+        for literal in cube:
+            bits &= having[literal]
+        return bits
