@@ -9,15 +9,16 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from puzzles.errors import InputError
-from verify.answers import EngineError
+from verify.answers import Stopped
 
 if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
+    from verify.children import Channel
 
 T = TypeVar("T")
 R = TypeVar("R")
 # How far work may run ahead of a slow item, which bounds the answers held back.
 WINDOW = 256
+LARGEST_SHARE = 32
 SECONDS_TO_CONNECT = 10
 SECONDS_TO_WIND_UP = 0.3
 
@@ -32,49 +33,49 @@ def ordered_map(
     return map(function, items) if jobs == 1 else _on_cores(function, iter(items), jobs)
 
 
-def _serve(connection: "Connection", function: Callable[[T], R]) -> None:
+def _serve(channel: "Channel", function: Callable[[T], R]) -> None:
     # Ctrl-C reaches workers only through their parent, so that it reaches each exactly once.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
-        while True:
-            number, item = connection.recv()
+    while True:
+        for item in channel.recv():
             try:
-                connection.send((number, function(item), None))
+                channel.send((function(item), None))
             except Exception as error:
-                connection.send((number, None, error))
+                channel.send((None, error))
 
 
 def _on_cores(function: Callable[[T], R], items: Iterator[T], jobs: int) -> Iterator[R]:
-    from multiprocessing.connection import wait
+    from verify.children import Child, with_news
 
-    from verify.processes import Child
-
-    children: list[Child] = []
-    idle: list[Any] = []
-    busy: list[Any] = []
+    idle: list[Child] = []
+    busy: dict[Child, deque[int]] = {}
     done: dict[int, tuple[Any, Exception | None]] = {}
     sent = given = 0
+
+    def collect(child: Child) -> None:
+        done[busy[child][0]] = child.channel.recv()
+        busy[child].popleft()
+        if not busy[child]:
+            idle.append(child)
+            del busy[child]
+
     try:
         while True:
-            room = min(jobs - len(busy), given + WINDOW - sent)
-            for item in islice(items, room):
-                if not idle:
-                    children.append(Child(_serve, function))
-                    idle.append(children[-1].connection)
-                busy.append(idle.pop())
-                busy[-1].send((sent, item))
-                sent += 1
+            # A long batch has small items, which are handed out several at a time.
+            share = min(1 + sent // 64, LARGEST_SHARE)
+            while len(busy) < jobs and (
+                chunk := [*islice(items, min(share, given + WINDOW - sent))]
+            ):
+                child = idle.pop() if idle else Child(_serve, function)
+                busy[child] = deque(range(sent, sent := sent + len(chunk)))
+                child.channel.send(chunk)
             if not busy:
                 return
-            ready: list[Any] = wait(busy)
-            for connection in ready:
-                try:
-                    number, *outcome = connection.recv()
-                except EOFError:
-                    raise EngineError("a worker process died") from None
-                done[number] = outcome[0], outcome[1]
-                busy.remove(connection)
-                idle.append(connection)
+            try:
+                for child in with_news(list(busy)):
+                    collect(child)
+            except EOFError:
+                raise Stopped("a worker process died") from None
             while given in done:
                 result, error = done.pop(given)
                 given += 1
@@ -82,17 +83,18 @@ def _on_cores(function: Callable[[T], R], items: Iterator[T], jobs: int) -> Iter
                     raise error
                 yield result
     except KeyboardInterrupt:
-        for child in children:
-            os.kill(child.process.pid or 0, signal.SIGTERM)
-        for connection in busy:
+        for child in busy:
+            os.kill(child.pid, signal.SIGTERM)
+        for child in list(busy):
             with suppress(EOFError):
-                if connection.poll(SECONDS_TO_WIND_UP):
-                    number, *outcome = connection.recv()
-                    done[number] = outcome[0], outcome[1]
-        yield from (done[number][0] for number in sorted(done) if done[number][1] is None)
+                if with_news([child], SECONDS_TO_WIND_UP):
+                    collect(child)
+        while given in done and done[given][1] is None:
+            yield done[given][0]
+            given += 1
         raise
     finally:
-        for child in children:
+        for child in (*idle, *busy):
             child.kill()
 
 

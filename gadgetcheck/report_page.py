@@ -1,9 +1,9 @@
 """The paper's results as a page of Markdown."""
 
+import re
 import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from pathlib import PurePosixPath
 from typing import Any
 
 from gadgetcheck.checking import Result
@@ -57,13 +57,12 @@ def _section(
     # The glued pairs are all alike, so one stands for them.
     for result in list(drawn.values())[: 1 if section.get("file") == "edge." else None]:
         assert result.gadget is not None
-        stem = PurePosixPath(result.file).stem if "/" in result.file else result.file
-        name = "".join(c if c.isalnum() else "-" for c in stem or section["claim"]).lower() + ".svg"
+        path = (result.file or section["claim"]).removeprefix("gadgets/").removesuffix(".toml")
+        stem = "-".join(re.findall("[a-z0-9]+", path.lower()))
+        name = f"{stem}.svg"
         pictures[name] = svg(result.gadget)
-        height = 360 if len(drawn) == 1 and result.file else 200
-        images.append(
-            f'<img src="pictures/{name}" height="{height}" alt="{stem or "the control"}">'
-        )
+        height = 200 if "cells" in stem or not result.file else 360
+        images.append(f'<img src="pictures/{name}" height="{height}" alt="{stem}">')
     shown = ["\n".join(images)] if images else []
     table = _table(results, several_files=len(drawn) > 1)
     if not section.get("folded"):

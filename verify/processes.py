@@ -1,82 +1,41 @@
 """Work in child processes. A solver cannot be relied on to stop, but a process can be killed."""
 
-import multiprocessing
 import os
-import signal
-import sys
-import traceback
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from puzzles.errors import InputError
 from verify.answers import OUT_OF_MEMORY, TIMED_OUT, EngineError, Limits, Stopped
+from verify.children import Channel, Child, with_news
 
 T = TypeVar("T")
 POLL_SECONDS = 0.05
-START_METHOD = "fork" if sys.platform == "linux" else "spawn"
-_PR_SET_PDEATHSIG = 1
+# What the solvers' own code takes, which no budget could do without.
+LIBRARY_BYTES = 256 << 20
 
 
-class Child:
-    """A process that runs `main(connection, *arguments)` and never outlives its parent."""
-
-    def __init__(self, main: Callable[..., None], *arguments: object) -> None:
-        context: Any = multiprocessing.get_context(START_METHOD)
-        self.connection: Connection
-        self.connection, theirs = context.Pipe()
-        self.process: BaseProcess = context.Process(
-            target=_enter, args=(os.getpid(), main, theirs, *arguments), daemon=True
-        )
-        # A daemon, such as a Dask worker, may not have children, lest it orphan them. Ours die.
-        me = multiprocessing.current_process()
-        was_daemon, me.daemon = me.daemon, False
-        try:
-            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-                self.process.start()
-        finally:
-            me.daemon = was_daemon
-            theirs.close()
-
-    def kill(self) -> None:
-        self.process.kill()
-        self.process.join()
-        self.connection.close()
-
-
-def _enter(parent: int, main: Callable[..., None], *arguments: object) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform == "linux":
-        import ctypes
-
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    if os.getppid() == parent or sys.platform == "win32":
-        with suppress(BrokenPipeError, EOFError):
-            main(*arguments)
-    os._exit(0)  # Freeing a large search piece by piece would only delay the answer.
-
-
-def _resident(pid: int | None) -> int:
+def _resident(pid: int) -> int:
     with suppress(OSError), open(f"/proc/{pid}/statm") as sizes:
         return int(sizes.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
     return 0
 
 
-def _report(connection: Connection, job: Callable[[], Iterator[object]]) -> None:
+def _report(channel: Channel, job: Callable[[], Iterator[object]]) -> None:
     try:
         for item in job():
-            connection.send((item, None))
+            channel.send((item, None))
     except MemoryError:
-        connection.send((None, Stopped(OUT_OF_MEMORY)))
+        channel.send((None, Stopped(OUT_OF_MEMORY)))
     except (EngineError, InputError, Stopped) as error:
-        connection.send((None, error))
+        channel.send((None, error))
     except Exception:
-        connection.send((None, EngineError(traceback.format_exc())))
+        import traceback
+
+        channel.send((None, EngineError(traceback.format_exc())))
     else:
-        connection.send((None, StopIteration()))
+        channel.send((None, StopIteration()))
 
 
 class Race(Generic[T]):
@@ -97,22 +56,22 @@ class Race(Generic[T]):
             child.kill()
 
     def __iter__(self) -> Iterator[T]:
-        ceiling = self.limits.budget + _resident(os.getpid()) + (256 << 20)
+        ceiling = self.limits.budget + _resident(os.getpid()) + LIBRARY_BYTES
         for job in self.jobs:
             self.children.append(Child(_report, job))
         running, stopped = list(self.children), None
         while running:
             if (seconds := self.limits.seconds_left) <= 0:
                 raise Stopped(TIMED_OUT)
-            ready = wait([child.connection for child in running], min(seconds, POLL_SECONDS))
+            ready = with_news(running, min(seconds, POLL_SECONDS))
             for child in list(running):
-                item, error = _receive(child) if child.connection in ready else (None, None)
+                item, error = _receive(child) if child in ready else (None, None)
                 if item is not None:
                     yield item
-                if error is None and _resident(child.process.pid) > ceiling:
+                if error is None and _resident(child.pid) > ceiling:
                     error = Stopped(OUT_OF_MEMORY)
                 if error is not None:
-                    child.process.kill()
+                    child.kill()
                     running.remove(child)
                     if isinstance(error, Stopped):
                         stopped = error
@@ -124,10 +83,9 @@ class Race(Generic[T]):
 
 def _receive(child: Child) -> tuple[Any, Exception | None]:
     try:
-        item, error = child.connection.recv()
+        item, error = child.channel.recv()
     except (EOFError, OSError):
-        child.process.join()
-        return None, Stopped(f"an engine's process died with status {child.process.exitcode}")
+        return None, Stopped("an engine's process died")
     return item, error
 
 
@@ -137,7 +95,5 @@ def _once(function: Callable[..., T], *arguments: object) -> Iterator[tuple[T]]:
 
 def call(limits: Limits, function: Callable[..., T], *arguments: object) -> T:
     """The function's result, worked out in a child within the limits. Raises Stopped."""
-    from functools import partial
-
     with Race[tuple[T]]([partial(_once, function, *arguments)], limits) as race:
         return next(iter(race))[0]

@@ -1,4 +1,6 @@
 import json
+import re
+from operator import itemgetter
 from pathlib import Path
 
 from gadgetcheck import report
@@ -11,9 +13,16 @@ def test_everything_is_proved_and_the_committed_results_are_current(command, tmp
     ran = command("paper", "--json")
     assert (ran.status, {row["verdict"] for row in ran.rows}) == (0, {"proved"})
     assert all("sat" in row["engine"] or row["engine"] in ("graph", "ic3+bfs") for row in ran.rows)
-    for name in ("paper.json", "README.md"):
-        fresh = (tmp_path / "results" / name).read_text()
-        assert fresh == (RESULTS / name).read_text(), "run `gadgetcheck paper` and commit results/"
+    # The controls' examples are left out, since another version of the solver may find others.
+    fields = itemgetter("file", "claim", "verdict", "scope", "engine", "states")
+    committed = json.loads((RESULTS / "paper.json").read_text())["results"]
+    stale = "run `gadgetcheck paper` and commit results/"
+    assert list(map(fields, committed)) == list(map(fields, ran.rows)), stale
+    fresh, kept = ((folder / "README.md").read_text() for folder in (tmp_path / "results", RESULTS))
+    assert re.sub(r".*control:.*", "", fresh) == re.sub(r".*control:.*", "", kept), stale
+    pictures = re.findall(r'src="(.*?)"', kept)
+    assert len(set(pictures)) == len(pictures) > 10
+    assert all((RESULTS / picture).exists() for picture in pictures)
 
 
 def test_a_refuted_statement_fails_the_command_and_shows_on_the_page(

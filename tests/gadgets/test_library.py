@@ -21,7 +21,7 @@ def changed(name, **keys):
 
 
 def damaged(name):
-    """The gadget with no assumptions, with ports out of order, with a side door, and its mutants."""
+    """With no assumptions, with ports out of order, with a side door, and then its mutants."""
     document = GADGETS[name].document
     ports = document["ports"]
     yield changed(name, assume=[])

@@ -131,8 +131,13 @@ def test_a_state_can_be_typed_in_directly():
 
 def test_atoms_about_one_place_are_met_together():
     goal = '[goal]\ntoken = "b"\ntarget = "a"\n[states]'
-    moved = 'moved = { set = "holds(a, blue) and special(a) and holds(b, blue) and not special(b)" }'
-    assert check('never = "moved and not won"', TOGGLE.replace("[states]", goal) + moved).verdict == "proved"
+    moved = (
+        'moved = { set = "holds(a, blue) and special(a) and holds(b, blue) and not special(b)" }'
+    )
+    assert (
+        check('never = "moved and not won"', TOGGLE.replace("[states]", goal) + moved).verdict
+        == "proved"
+    )
 
 
 def test_never_useful_with_two_bubbles():

@@ -34,12 +34,21 @@ def test_all_engines_agree_on_the_length(kind, random):
             assert (answer.optimal, answer.lower_bound) == (True, len(truth.moves))
 
 
+@pytest.mark.parametrize("lemmas_before_sampling", [0, 10**9])
+@pytest.mark.parametrize("kind", CLOSED)
+def test_ic3_agrees_with_search_by_frames_and_by_samples(kind, lemmas_before_sampling, monkeypatch):
+    monkeypatch.setattr(ic3, "LEMMAS_BEFORE_SAMPLING", lemmas_before_sampling)
+    for puzzle in half_unsolvable(CLOSED[kind], 12):
+        truth, answer = searched(to_win(puzzle)), answered(to_win(puzzle), "ic3")
+        assert answer.unreachable == truth.unreachable
+        assert len(answer.moves or ()) == len(truth.moves or ())
+
+
 @pytest.mark.parametrize("kind", CLOSED)
 def test_every_engine_is_right_at_the_bound_and_one_short_of_it(kind):
     for puzzle in half_unsolvable(CLOSED[kind], 8):
         query = to_win(puzzle)
         truth = searched(query)
-        assert answered(query, "ic3").unreachable == truth.unreachable
         for engine in ENGINES[1:] if truth.moves else ():
             assert answered(query, engine, len(truth.moves)).optimal
             short = answered(query, engine, len(truth.moves) - 1)
@@ -101,7 +110,7 @@ def test_a_parallel_plan_longer_than_the_bound_is_not_shown():
 
 
 def test_engines_run_where_there_is_no_fork(monkeypatch):
-    monkeypatch.setattr("verify.processes.START_METHOD", "spawn")
+    monkeypatch.setattr("verify.children.FORK", False)
     assert gadgetcheck.solve(BOARD, engine="sat").length == 3
 
 
@@ -110,7 +119,7 @@ def test_a_play_that_does_not_win_on_the_rules_is_never_shown(moves, monkeypatch
     query = to_win(puzzle := gadgetcheck.load(BOARD))
     lie = Answer("sat", len(moves), puzzle.start, moves)
     monkeypatch.setattr(engines, "answers", lambda *_: iter([lie]))
-    monkeypatch.setattr("verify.processes.START_METHOD", "fork")
+    monkeypatch.setattr("verify.children.FORK", True)
     with pytest.raises(EngineError, match="rules"):
         decide(query, "sat")
 
@@ -125,7 +134,7 @@ def test_disagreement_is_an_error(denial):
 def test_a_false_lemma_is_not_believed(engine):
     system = Translation(to_win(gadgetcheck.load(BOARD))).system
     system.lemmas.append([-next(iter(system.atoms))])
-    with pytest.raises(EngineError, match="invariants"):
+    with pytest.raises(EngineError, match="invariant"):
         list(engine.run(system, 5))
 
 

@@ -113,8 +113,24 @@ class Cars(Packing):
     def __init__(self, board: RushHour) -> None:
         super().__init__(board)
         self.board = board
-        self.drivers = [self.field(i) for i in range(len(board.cars))]
-        self.covered = {cell for car in board.cars for cell in car.cells(car.offset)}
+        self.covered = {
+            cell: i for i, car in enumerate(board.cars) for cell in car.cells(car.offset)
+        }
+        self.mobile = self._mobile()
+        self.drivers = [self.field(i) for i in self.mobile]
+
+    def _mobile(self) -> list[int]:
+        """A car can only ever move if a cell at one end is empty, or under a car that can."""
+        waiting_for: dict[int | None, list[int]] = {}
+        for i, car in enumerate(self.board.cars):
+            for offset, along in ((-1, -1), (1, car.length)):
+                cell = car.lane_cell(car.offset + along)
+                if car.offset + offset in self.board.values(i) and cell not in self.board.blocks:
+                    waiting_for.setdefault(self.covered.get(cell), []).append(i)
+        freed = waiting_for.pop(None, [])
+        for i in freed:
+            freed += waiting_for.pop(i, [])
+        return sorted(set(freed))
 
     def codes(self, key: Hashable) -> dict[int, int]:
         return (
@@ -124,14 +140,15 @@ class Cars(Packing):
         )
 
     def rules(self, driver: int, code: int) -> Iterator[Rule]:
-        board, car, old = self.board, self.board.cars[driver], self.value(driver, code)
+        board, i, old = self.board, self.mobile[driver], self.value(driver, code)
+        car = board.cars[i]
         before = car.cells(old)
         for way in (-1, 1):
             swept, new = dict.fromkeys(before), old + way
-            while new in board.values(driver) and board.blocks.isdisjoint(after := car.cells(new)):
+            while new in board.values(i) and board.blocks.isdisjoint(after := car.cells(new)):
                 swept |= dict.fromkeys(after)
                 cells = [(cell, int(cell in before), int(cell in after)) for cell in swept]
-                yield self.rule(board.move_name(driver, new - old), [(driver, old, new), *cells])
+                yield self.rule(board.move_name(i, new - old), [(i, old, new), *cells])
                 if board.metric == "steps":
                     break
                 new += way

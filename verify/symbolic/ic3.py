@@ -1,8 +1,8 @@
 """IC3, or property-directed reachability (Bradley 2011; Een, Mishchenko and Brayton 2011).
 
 Frame k over-approximates the states within k moves of a start. Each is kept as the cubes that it
-is the last frame to exclude. The system's invariants strengthen every frame; they are part of
-the final invariant, so the final check covers them too.
+is the last frame to exclude. The system's invariants strengthen every frame; those that are
+needed stay in the final invariant, so the final check covers them too.
 
 Gadgets have few states but long plays, which is the worst case for frames. So reachable states
 are sampled on the side, and if they run out, the invariant is finished without frames.
@@ -18,6 +18,7 @@ from encoders.system import Clause, System, then
 from verify.answers import EngineError
 from verify.symbolic.findings import Finding
 from verify.symbolic.lifting import Lifter
+from verify.symbolic.pruning import needed_part
 from verify.symbolic.sampling import Samples
 from verify.symbolic.solver import Solver, check_invariants, unmet
 
@@ -27,6 +28,7 @@ QUERIES_PER_SOLVER = 300
 # Sampling gets about as much time as the lemmas took, once they show that the proof is no easy one.
 SAMPLING_PER_LEMMA = 60
 LEMMAS_BEFORE_SAMPLING = 12
+FEW_LEMMAS, FEW_FRAMES = 30, 4
 
 
 class Obligation(NamedTuple):
@@ -39,8 +41,31 @@ class Obligation(NamedTuple):
 
 def run(system: System, max_moves: int | None) -> Iterator[Finding]:
     assert not system.parallel
-    check_invariants(system)
-    return Ic3(system).run(max_moves)
+    return _checked(system, Ic3(system).run(max_moves))
+
+
+def _checked(system: System, findings: Iterator[Finding]) -> Iterator[Finding]:
+    """Bounds rest on the system's invariants. A quick proof has no use for bounds, or for most of
+    those invariants, so the first few bounds wait and the check waits with them.
+    """
+    trusted, waiting = False, None
+    for finding in findings:
+        if (invariant := finding.invariant) is not None:
+            if len(invariant) - len(system.invariants) <= FEW_LEMMAS:
+                invariant = needed_part(system, invariant)
+            if name := unmet(unreachability(system, invariant)):
+                raise EngineError(f"IC3's invariant fails {name}")
+            yield Finding(invariant=invariant)
+            return
+        waiting = finding
+        if not trusted and finding.lower_bound > FEW_FRAMES:
+            check_invariants(system)
+            trusted = True
+        if trusted:
+            yield finding
+    if not trusted and waiting is not None:
+        check_invariants(system)
+        yield waiting
 
 
 class Ic3:
@@ -66,8 +91,6 @@ class Ic3:
             yield Finding(depth + 1)
             self.frames.append(set())
             if (invariant := self.converged()) is not None:
-                if name := unmet(unreachability(self.system, invariant)):
-                    raise EngineError(f"IC3's invariant fails {name}")
                 yield Finding(depth + 1, invariant=invariant)
                 return
             if depth == max_moves:
@@ -165,7 +188,9 @@ class Ic3:
         Work back from the bad states, excluding each predecessor by such a cube, made minimal.
         """
         system, samples = self.system, self.samples
-        solver = Solver([*system.step.clauses, *system.observe.clauses, *system.invariants], self.size)
+        solver = Solver(
+            [*system.step.clauses, *system.observe.clauses, *system.invariants], self.size
+        )
         cubes: list[list[int]] = []
         for target in chain([None], cubes):
             entry = [system.bad] if target is None else [self.later[x] for x in target]

@@ -38,7 +38,9 @@ class Lifter:
     def bad_cube(self, state: Sequence[int]) -> list[int]:
         return self._core([-self.illegal], state, [-self.bad])
 
-    def predecessor(self, model: Sequence[int], state: Sequence[int], target: Iterable[int]) -> list[int]:
+    def predecessor(
+        self, model: Sequence[int], state: Sequence[int], target: Iterable[int]
+    ) -> list[int]:
         fixed = [model[choice - 1] for choice in self.choices]
         for latch, change in self.changes.items():
             fixed.append(change if (model[latch - 1] > 0) != (model[latch] > 0) else -change)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
 from encoders.system import System, then
 from verify.symbolic.solver import Solver
@@ -18,7 +19,6 @@ class Samples:
         self.having: dict[int, int] = defaultdict(int)
         self.states: list[list[int]] = []
         self.expanded = 0
-        self.stepper = Solver([*system.step.clauses, *system.invariants], system.size)
         starts = Solver([*system.start.clauses, *system.invariants], system.size)
         while (more := starts.solve()) and len(self.states) < MOST_STARTS:
             model = starts.model()
@@ -31,8 +31,17 @@ class Samples:
         for literal in state:
             self.having[literal] |= 1 << len(self.states)
         self.states.append(state)
-        self.stepper.add([-then(x) for x in state if abs(x) not in self.system.derived])
         return state
+
+    @cached_property
+    def stepper(self) -> Solver:
+        """Its steps lead only to states that are not yet samples."""
+        system = self.system
+        new = map(self._not_again, self.states)
+        return Solver([*system.step.clauses, *system.invariants, *new], system.size)
+
+    def _not_again(self, state: list[int]) -> list[int]:
+        return [-then(x) for x in state if abs(x) not in self.system.derived]
 
     def grow(self, queries: int) -> bool:
         """Whether these queries found the last of the reachable states."""
@@ -41,7 +50,8 @@ class Samples:
                 break
             if self.stepper.solve(self.states[self.expanded]):
                 model = self.stepper.model()
-                self._keep([x if model[then(x) - 1] > 0 else -x for x in self.system.atoms])
+                state = [x if model[then(x) - 1] > 0 else -x for x in self.system.atoms]
+                self.stepper.add(self._not_again(self._keep(state)))
             else:
                 self.expanded += 1
                 if self.expanded == len(self.states):

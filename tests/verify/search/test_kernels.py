@@ -82,6 +82,11 @@ def test_cars_that_cannot_move_take_no_bits():
     assert bits(1) == bits(300)
 
 
+def test_lettered_cars_that_cannot_move_drive_nothing():
+    board = gadgetcheck.load("AA.C\nEEEC\nFFFG\nHHHG")
+    assert [board.cars[i].name for i in pack(board, FALSE).mobile] == ["A"]
+
+
 def test_every_search_stops_at_its_memory_budget():
     puzzle = gadgetcheck.load("\n".join(["AA.....x", *[c * 2 + "." * 6 for c in "BCDEFG"]]))
     for answer in searches(puzzle, puzzle.goal, Limits(memory=100_000)):

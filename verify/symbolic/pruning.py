@@ -1,0 +1,25 @@
+"""Cuts an inductive invariant down to the clauses that its proof uses."""
+
+from collections.abc import Sequence
+
+from encoders.system import Clause, System, then
+from verify.symbolic.solver import Solver
+
+
+def needed_part(system: System, invariant: Sequence[Clause]) -> list[Clause]:
+    """The clauses that exclude the bad states, those that keep these true, and so on."""
+    switches = dict(enumerate(invariant, system.size + 1))
+    solver = Solver([*system.step.clauses, *system.observe.clauses])
+    for switch, clause in switches.items():
+        solver.add([-switch, *clause])
+    needed: dict[int, Clause] = {}
+    failures = [[system.bad]]
+    for failure in failures:
+        if solver.solve([*needed, *failure]):
+            if solver.solve([*needed, *switches, *failure]):
+                return list(invariant)  # It is no invariant, as the final check will say.
+            for switch in solver.core():
+                if switch in switches and switch not in needed:
+                    needed[switch] = switches[switch]
+                    failures.append([-then(literal) for literal in switches[switch]])
+    return list(needed.values())
