@@ -1,0 +1,80 @@
+"""The other solvers."""
+
+import re
+import subprocess
+import tempfile
+from collections import deque
+from collections.abc import Sequence
+from pathlib import Path
+from time import perf_counter
+
+import gadgetcheck
+from benchmarks.measuring import Run, measure
+from puzzles.rules import Puzzle
+from puzzles.rush_hour import RushHour
+
+# Scripts of which the fastest counts. `-g` makes bmc3 use Glucose.
+BMC3 = ("bmc3 -g", "dc2; bmc3 -g")
+PDR = ("pdr", "dc2; pdr")
+
+
+def abc(
+    program: str,
+    scripts: Sequence[str],
+    source: Puzzle | Path,
+    cap: float,
+    claim: str | None = None,
+) -> tuple[Run, list[object] | None]:
+    """ABC's best run on our exported circuit, whose making is not timed, and its answer."""
+    with tempfile.TemporaryDirectory() as folder:
+        circuit = Path(folder, "circuit.aig")
+        gadgetcheck.export(source, circuit, format="aiger", claim=claim)
+        runs: list[Run] = []
+        for script in scripts:
+            limit = min([cap, *(run.seconds for run in runs)])
+            runs.append(measure([program, "-c", f"read {circuit}; {script}"], limit))
+    best = min(runs, key=lambda run: (run.capped, run.seconds))
+    if best.capped:
+        return best, None
+    if frame := re.search(r"asserted in frame (\d+)", best.output):
+        return best, [int(frame[1])]
+    if "Property proved" in best.output:
+        return best, ["proved" if claim else "unsolvable"]
+    raise RuntimeError(f"ABC said: {best.output}")
+
+
+def abc_version(program: str) -> str:
+    said = subprocess.check_output([program, "-c", "version"], text=True)
+    return said.strip().splitlines()[-1]
+
+
+def fogleman(
+    program: str, boards: Sequence[RushHour], cap: float
+) -> tuple[Run, list[object] | None]:
+    """The program reads a board a line, with / between rows, and prints each number of moves."""
+    run = measure([program], cap, "".join(_line(board) + "\n" for board in boards))
+    if run.capped:
+        return run, None
+    if len(words := run.output.split()) != len(boards):
+        raise RuntimeError(f"{program} said: {run.output[:200]}")
+    return run, [int(word) if word.isdigit() else word for word in words]
+
+
+def _line(board: RushHour) -> str:
+    cells = {cell: car.name for car in board.cars for cell in car.cells(car.offset)}
+    cells |= dict.fromkeys(board.blocks, "x")
+    rows = (
+        "".join(cells.get((r, c), ".") for c in range(board.width)) for r in range(board.height)
+    )
+    return "/".join(rows)
+
+
+def plain_search(puzzle: Puzzle, seconds: float) -> float:
+    """States a second of the search that anyone would write: tuples, a set and a queue."""
+    began, seen, queue = perf_counter(), {puzzle.start}, deque([puzzle.start])
+    while queue and perf_counter() - began < seconds and len(seen) * len(puzzle.start) < 2e8:
+        for _, after in puzzle.successors(queue.popleft()):
+            if after not in seen:
+                seen.add(after)
+                queue.append(after)
+    return len(seen) / (perf_counter() - began)
