@@ -238,7 +238,8 @@ class Contests:
     def auto(self) -> Row:
         missed = [race for race in self.races if race[1] > max(2 * race[3], race[3] + 0.5)]
         measured = f"on {len(self.races) - len(missed)} of {len(self.races)}"
-        details = [("work", "`auto`, s", "best engine", "its time, s"), *self.races]
+        details: list[Sequence[object]] = [("work", "`auto`, s", "best engine", "its time, s")]
+        details += self.races
         return Row(
             "`auto`, on all of the above",
             "our best single engine",

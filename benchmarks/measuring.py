@@ -19,6 +19,8 @@ began = time.perf_counter()
 child = os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ, setpgroup=0)
 signal.signal(signal.SIGALRM, lambda *_: os.killpg(child, signal.SIGKILL))
 signal.setitimer(signal.ITIMER_REAL, float(sys.argv[1]))
+os.waitid(os.P_PID, child, os.WEXITED | os.WNOWAIT)
+signal.signal(signal.SIGALRM, signal.SIG_IGN)
 _, status, usage = os.wait4(child, 0)
 print(time.perf_counter() - began, usage.ru_maxrss, int(os.WIFSIGNALED(status)), file=sys.stderr)
 """
@@ -58,8 +60,7 @@ def _once(words: Words, cap: float, given: str) -> Run:
     seconds, peak, killed = map(float, ran.stderr.splitlines()[-1].split())
     if killed and seconds < cap:
         raise RuntimeError(f"{words[0]} crashed: {ran.stderr}")
-    unit = 1 << 20 if sys.platform == "darwin" else 1 << 10
-    return Run(min(seconds, cap), peak / unit, bool(killed), ran.stdout)
+    return Run(min(seconds, cap), peak / 1024, bool(killed), ran.stdout)
 
 
 def ours(*words: object, cap: float = 600) -> Run:
