@@ -90,6 +90,8 @@ def _race(tally: _Tally, engines: Sequence[str]) -> None:
                 tally.add(news)
                 if tally.settled:
                     return
+                if tally.best.moves is not None and "ic3" in engines[1:]:
+                    race.retire(engines.index("ic3"))  # It was there to say "never".
     except Stopped as stop:
         tally.best = tally.best._replace(stopped=str(stop))
 

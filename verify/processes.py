@@ -55,16 +55,20 @@ class Race(Generic[T]):
         for child in self.children:
             child.kill()
 
+    def retire(self, job: int) -> None:
+        """Stop one job, to leave the cores to the others."""
+        self.children[job].kill()
+
     def __iter__(self) -> Iterator[T]:
         ceiling = self.limits.budget + _resident(os.getpid()) + LIBRARY_BYTES
         for job in self.jobs:
             self.children.append(Child(_report, job))
-        running, stopped = list(self.children), None
-        while running:
+        stopped = None
+        while running := [child for child in self.children if child.alive]:
             if (seconds := self.limits.seconds_left) <= 0:
                 raise Stopped(TIMED_OUT)
             ready = with_news(running, min(seconds, POLL_SECONDS))
-            for child in list(running):
+            for child in (child for child in running if child.alive):
                 item, error = _receive(child) if child in ready else (None, None)
                 if item is not None:
                     yield item
@@ -72,7 +76,6 @@ class Race(Generic[T]):
                     error = Stopped(OUT_OF_MEMORY)
                 if error is not None:
                     child.kill()
-                    running.remove(child)
                     if isinstance(error, Stopped):
                         stopped = error
                     elif not isinstance(error, StopIteration):
