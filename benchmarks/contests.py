@@ -270,7 +270,8 @@ def _mean_row(
     least: float,
     times: dict[str, tuple[float, float | None, float]],
 ) -> Row:
-    details = [["work", "ours, s", "ABC, s"], *([name, *pair[:2]] for name, pair in times.items())]
+    details: list[Sequence[object]] = [("work", "ours, s", "ABC, s")]
+    details += [(name, *pair[:2]) for name, pair in times.items()]
     row = Row(work, against, f"{target}, geometric mean", "peer missing", None, details)
     if not (ratios := [peer / own for own, peer, _ in times.values() if peer]):
         return row

@@ -28,7 +28,7 @@ def certify(kind, folder):
             gadgetcheck.solve(SOLVABLE, engine="bfs", certificate=folder)
     else:
         engine = {"invariant": "ic3", "closed": "bfs"}[kind]
-        gadgetcheck.solve("BBBCDEFGGCDEF.AADEHHI.xxxJIKK..JLLMM", engine=engine, certificate=folder)
+        gadgetcheck.solve("BBBCDEFGGCDEF.AADEHHI...xJIKK..JLLMM", engine=engine, certificate=folder)
 
 
 KINDS = ("bounded", "parallel", "within", "layers", "invariant", "closed")
