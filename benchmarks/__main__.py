@@ -25,8 +25,9 @@ A ratio is the peer's time over ours, so more is better. A peer that hit its cap
 ABC reads the circuit of `gadgetcheck export`: the same encoding with next states as functions, a
 legal-state guard and our invariants. Making it is not timed. ABC gets the faster of `{BMC3[0]}`
 and `{BMC3[1]}` (only the first on wide boards), or of `{PDR[0]}` and `{PDR[1]}`.
-The plain Python search uses tuples and a set on our rules, and is timed without start-up for up
-to 5 s."""
+
+States a second leave out start-up and reading on both sides, though ours include loading the
+kernels. The plain Python search uses tuples and a set on our rules, and runs for up to 5 s."""
 
 
 def main(words: Sequence[str] | None = None) -> int:

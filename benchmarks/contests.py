@@ -189,7 +189,7 @@ class Contests:
                 puzzle = gadgetcheck.load(path)
                 assert isinstance(puzzle, Puzzle)
                 states = decide(Reach(Game.of(puzzle), puzzle.winning), "bfs").states or 0
-                rates = states / run.seconds, peers.plain_search(puzzle, 5)
+                rates = states / run.rows[0]["seconds"], peers.plain_search(puzzle, 5)
                 details.append([path.stem, states, run.seconds, *map(round, rates)])
                 largest[path is board] = max(
                     largest.get(path is board, (0, 0)), (states, rates[0] / rates[1])

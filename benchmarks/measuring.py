@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
-from statistics import median
 from typing import Any, NamedTuple
 
 Words = Sequence[object]
@@ -47,7 +46,7 @@ def measure(words: Words, cap: float = 600, given: str = "") -> Run:
     runs = [_once(words, cap, given)]
     while runs[0].seconds < REPEAT_BELOW and not runs[0].capped and len(runs) < REPEATS:
         runs.append(_once(words, cap, given))
-    return runs[0]._replace(seconds=median(run.seconds for run in runs))
+    return sorted(runs)[len(runs) // 2]
 
 
 def _once(words: Words, cap: float, given: str) -> Run:

@@ -47,7 +47,7 @@ class Machine(Puzzle):
                     there = self.names.index(transition.target)
                 else:
                     there = len(self.names)
-                    self.names.append(f"{transition.source}.{there}")
+                    self.names.append(f"{transition.source}~{there}")  # No user's name has a ~.
                 self.steps[f"{event} ({self.names[here]} -> {self.names[there]})"] = Step(
                     here, there, event
                 )

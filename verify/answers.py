@@ -62,7 +62,11 @@ class Answer(NamedTuple):
             )
         leader = self if self.lower_bound > news.lower_bound and not news.unreachable else news
         return leader._replace(
-            lower_bound=lower_bound, start=play.start, moves=play.moves, unreachable=unreachable
+            lower_bound=lower_bound,
+            start=play.start,
+            moves=play.moves,
+            unreachable=unreachable,
+            stopped=news.stopped or self.stopped,
         )
 
 

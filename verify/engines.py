@@ -5,7 +5,15 @@ from functools import partial
 from time import monotonic
 
 from puzzles.errors import unknown
-from verify.answers import INTERRUPTED, TIMED_OUT, Answer, EngineError, Limits, Stopped
+from verify.answers import (
+    INTERRUPTED,
+    OUT_OF_MEMORY,
+    TIMED_OUT,
+    Answer,
+    EngineError,
+    Limits,
+    Stopped,
+)
 from verify.queries import Query, Reach
 from verify.search import bfs, machine_code
 from verify.search.judges import endings
@@ -23,10 +31,11 @@ def decide(query: Query, engine: str = "auto", limits: Limits = Limits()) -> Ans
         raise unknown("engine", engine, ENGINES)
     tally = _Tally(query, engine, limits)
     try:
-        if engine in ("auto", "bfs"):
-            _search_briefly(tally)
+        begun = _search_briefly(tally) if engine in ("auto", "bfs") else None
         if not tally.settled:
-            _race(tally, _contestants(query) if engine == "auto" else [engine])
+            _race(tally, _contestants(query) if engine == "auto" else [engine], begun)
+    except MemoryError:
+        return tally.best._replace(stopped=OUT_OF_MEMORY)
     except KeyboardInterrupt:
         return tally.best._replace(stopped=INTERRUPTED)
     return tally.best._replace(stopped=None) if tally.settled else tally.best
@@ -51,7 +60,8 @@ class _Tally:
             self.limits.progress(self.best)
 
 
-def _search_briefly(tally: _Tally) -> None:
+def _search_briefly(tally: _Tally) -> Iterator[Answer] | None:
+    """Returns the search if it is unfinished, and already as fast as it will get."""
     limits = tally.limits
     if bfs.worth_compiling() and limits.seconds_left > SECONDS_TO_COMPILE:
         from verify.processes import call
@@ -59,12 +69,15 @@ def _search_briefly(tally: _Tally) -> None:
         try:
             machine_code.load(call(limits._replace(memory=None), machine_code.compile_kernels))
         except Stopped:
-            return
+            return None
     until = monotonic() + min(QUICK_SECONDS, limits.seconds_left)
-    for news in bfs.search(tally.query, limits):
+    for news in (search := bfs.search(tally.query, limits)):
         tally.add(news)
-        if tally.settled or monotonic() > until:
-            return
+        if tally.settled or news.stopped:
+            break
+        if monotonic() > until:
+            return search if machine_code.loaded else None
+    return None
 
 
 def _contestants(query: Query) -> list[str]:
@@ -75,7 +88,8 @@ def _contestants(query: Query) -> list[str]:
     return ["bfs", "maxsat" if commuting else "sat", "ic3"]
 
 
-def _race(tally: _Tally, engines: Sequence[str]) -> None:
+def _race(tally: _Tally, engines: Sequence[str], begun: Iterator[Answer] | None) -> None:
+    from verify import children
     from verify.processes import Race
 
     limits = tally.limits._replace(progress=None, memory=tally.limits.budget // len(engines))
@@ -84,8 +98,11 @@ def _race(tally: _Tally, engines: Sequence[str]) -> None:
         return
     if engines != ["bfs"]:
         import verify.translation  # noqa: F401  (once here, rather than in every child)
+    jobs = [partial(answers, tally.query, engine, limits) for engine in engines]
+    if begun is not None and children.FORK:
+        jobs[engines.index("bfs")] = partial(iter, begun)  # A fork can go on from here.
     try:
-        with Race([partial(answers, tally.query, e, limits) for e in engines], limits) as race:
+        with Race(jobs, limits) as race:
             for news in race:
                 tally.add(news)
                 if tally.settled:

@@ -1,6 +1,6 @@
 """Flags that several commands share."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from gadgetcheck.settings import Settings
 from puzzles.formats.reading import Options
@@ -32,7 +32,15 @@ def add_engine(parser: ArgumentParser, each: str) -> None:
     parser.add_argument("--max-moves", type=int, metavar="K", help="consider no longer play")
     add_limits(parser, each)
     parser.add_argument("--certificate", metavar="DIR", help="write evidence for `recheck`")
-    parser.add_argument("--replay", metavar="FILE.html", help="write a page that replays the play")
+    parser.add_argument(
+        "--replay", type=_page_name, metavar="FILE.html", help="write a page that replays the play"
+    )
+
+
+def _page_name(name: str) -> str:
+    if not name.lower().endswith((".html", ".htm")):
+        raise ArgumentTypeError("end this name with .html")
+    return name
 
 
 def settings(arguments: Namespace) -> Settings:

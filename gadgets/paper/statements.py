@@ -26,7 +26,7 @@ class Sizes(NamedTuple):
     local: int = 12
 
 
-LARGER = Sizes(tree=12, board=10, local=24)
+LARGER = Sizes(tree=12, board=7, local=24)
 
 
 def statements(sizes: Sizes, folder: Path = LIBRARY) -> Iterator[Callable[[], Finding]]:

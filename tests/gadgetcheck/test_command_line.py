@@ -63,6 +63,7 @@ def test_bad_input_keeps_its_place_among_the_answers(command):
         ["solve", EASY, "--jobs", 0],
         ["solve", EASY, "--memory", 0],
         ["solve", EASY, EASY, "--replay", "page.html"],
+        ["check", ".", "--replay", "gadget.toml"],
         ["solve", LIBRARY / "win.toml"],
         ["check", EXAMPLES / "hardest.txt"],
         ["check", "."],

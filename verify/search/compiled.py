@@ -35,15 +35,26 @@ class Region:
 
 
 class Arena:
+    """The memory of a search: its budget, or as much of that as the system will promise."""
+
     def __init__(self, budget: int) -> None:
-        self.budget = budget
+        self.budget = self.granted = budget
+        while not self._reserve():
+            self.granted //= 2
+
+    def _reserve(self) -> bool:
         most = self.room(1)
-        self.keys = Region(budget + 8)
-        self.parents = Region(4 * most + 8)
-        self.table = Region(max(16 * most, 1 << 14))
+        try:
+            sizes = self.granted + 8, 4 * most + 8, max(16 * most, 1 << 14)
+            self.keys, self.parents, self.table = map(Region, sizes)
+        except OSError:
+            if not most:
+                raise MemoryError from None
+            return False
+        return True
 
     def room(self, words: int) -> int:
-        return min(self.budget // (8 * words + STATE_OVERHEAD), 1 << 30)
+        return min(self.granted // (8 * words + STATE_OVERHEAD), 1 << 30)
 
 
 class Run:

@@ -94,6 +94,11 @@ def test_every_search_stops_at_its_memory_budget():
     assert list(Search(to_win(puzzle)).run(Limits(memory=100_000)))[-1].stopped == OUT_OF_MEMORY
 
 
+def test_a_budget_that_the_system_will_not_promise_is_cut_down():
+    board = gadgetcheck.load("ooBoooooBoooAABooooooooooooooooooCCx")
+    assert len(list(compiled.small_board(board, board.goal, Limits(memory=1 << 60)))[-1].moves) == 2
+
+
 def test_a_damaged_cache_is_not_run(monkeypatch, tmp_path):
     (tmp_path / "kernels").write_bytes(b"\0\0\0\0 not machine code")
     monkeypatch.setattr(machine_code, "_path", lambda: str(tmp_path / "kernels"))
