@@ -4,17 +4,17 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from gadgetcheck.checking import Result
 from gadgetcheck.pictures import svg
-from gadgets.loading import LIBRARY
 from verify.verdicts import EVERY_LENGTH
 
 
 def page(results: Sequence[Result]) -> tuple[str, dict[str, str], dict[str, Any]]:
     """The page, its pictures by file name, and its remarks as data."""
-    prose = tomllib.loads((LIBRARY / "paper" / "prose.toml").read_text("utf-8"))
+    prose = tomllib.loads(Path(__file__).with_name("report_prose.toml").read_text("utf-8"))
     pictures: dict[str, str] = {}
     blocks = [
         "# The paper, machine-checked",

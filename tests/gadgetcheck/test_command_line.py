@@ -81,7 +81,7 @@ def test_misuse_gets_one_line_and_status_2(words, command):
 
 
 def test_a_folder_is_checked_file_by_file(command):
-    ran = command("check", EXAMPLES, "--json")
+    ran = command("check", EXAMPLES, LIBRARY, "--engine", "bfs", "--json")
     assert ran.status == 0
     assert {Path(row["file"]).name for row in ran.rows} >= {"bend.gadget.toml", "edge-and.toml"}
 
