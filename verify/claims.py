@@ -14,6 +14,7 @@ from verify.verdicts import Outcome
 DEFAULT_BOUND = 40
 DEFAULT_WITNESS_BOUND = 200
 MOST_STATES_CONFIRMED = 20_000
+MOST_VARIABLES_CONFIRMED = 500
 
 
 class Checked(NamedTuple):
@@ -56,6 +57,7 @@ def _answer(task: Task, engine: str, limits: Limits, bound: int | None) -> Answe
         bound = DEFAULT_WITNESS_BOUND
     answer = decide(task.query, engine, limits._replace(max_moves=bound))
     small = answer.states is not None and answer.states <= MOST_STATES_CONFIRMED
+    small &= len(task.query.game.puzzle.start) <= MOST_VARIABLES_CONFIRMED
     if engine == "auto" and answer.unreachable and answer.engine == "bfs" and small:
         return _confirmed(task.query, answer, limits)
     return answer

@@ -147,6 +147,18 @@ def test_never_useful_with_two_bubbles():
     assert check('reachable = "empty(a) and empty(c)"', text).verdict == "proved"
 
 
+@pytest.mark.parametrize(("colour", "verdict"), [("green", "proved"), ("red", "refuted")])
+def test_a_dead_end_among_many_tokens_that_cannot_move(colour, verdict):
+    frozen = [f"v{i}" for i in range(600)]
+    edges = ["b -> a red", "c -> b red", f"a -> c {colour}", *(f"{v} -> a blue" for v in frozen)]
+    text = (
+        f'puzzle = "oriented-subway-shuffle"\nedges = {edges}\ntokens.red = {["b", "c", *frozen]}'
+    )
+    result = check('dead_end = "b>a"', text)
+    assert (result.verdict, result.engine) == (verdict, "bfs")
+    assert result.moves in (None, ["b>a", "c>b", "a>c"])
+
+
 CROSS = """
 puzzle = "subway-shuffle"
 edges = ["n -- p red", "p -- s red", "e -- q red", "q -- w red"]

@@ -12,6 +12,7 @@ from verify.answers import EngineError, Limits
 from verify.confirmation import confirm_closed_set, confirm_play
 from verify.plans import plan
 from verify.queries import DeadEnd
+from verify.search import sparse
 from verify.search.plain import Search
 from verify.symbolic.closed_set import objection
 from verify.translation import Translation
@@ -56,6 +57,18 @@ def test_dead_ends(random):
     query = dead_end(random)
     assert searched(query).unreachable == is_dead_end(query)
     assert_engines_agree(query)
+
+
+@given(random=randoms)
+def test_judges_see_the_same_in_packed_states(random):
+    query = dead_end(random)
+    while query.game.puzzle.outside is not None:
+        query = dead_end(random)
+    claim = Claim("", "never_useful", query.game, condition=query.when, move=query.move)
+    watches = [task.query for task in plan(Gadget(query.game.puzzle), claim, Limits()).tasks]
+    for each in (query, query._replace(game=query.game.keeping(Not(equals(1, 2)))), *watches):
+        if each.game.starts:
+            assert list(sparse.search(each, Limits()))[-1][:5] == searched(each)[:5]
 
 
 @pytest.mark.parametrize("kind", EVERY)

@@ -12,6 +12,7 @@ from verify.search import machine_code
 # Python searches until it has spent, in this process, about what the alternative costs.
 SECONDS_BEFORE_LOADING = 0.04
 SECONDS_BEFORE_COMPILING = 1.5
+MOST_VARIABLES_COPIED = 200
 
 
 class _Spent:
@@ -30,19 +31,28 @@ def _switch(may_compile: bool) -> bool:
 
 
 def search(query: Query, limits: Limits, may_compile: bool = False) -> Iterator[Answer]:
-    game, puzzle = query.game, query.game.puzzle
-    plain = isinstance(query, Reach) and game.unrestricted
-    if plain and list(game.starts.values()) == [puzzle.start]:
-        assert isinstance(query, Reach)
-        if holds(query.target, puzzle.start):
-            return iter([Answer("bfs", 0, puzzle.start, (), states=1)])
-        return _packed(query, limits, may_compile)
-    return _plain(query, limits)
+    puzzle = query.game.puzzle
+    if not (isinstance(query, Reach) and query.game.unrestricted and _from_the_start(query)):
+        return _by_the_judges(query, limits)
+    if holds(query.target, puzzle.start):
+        return iter([Answer("bfs", 0, puzzle.start, (), states=1)])
+    return _packed(query, limits, may_compile)
 
 
-def _plain(query: Query, limits: Limits) -> Iterator[Answer]:
+def _from_the_start(query: Query) -> bool:
+    return list(query.game.starts.values()) == [query.game.puzzle.start]
+
+
+def _by_the_judges(query: Query, limits: Limits) -> Iterator[Answer]:
+    from puzzles.tokens import TokenPuzzle
     from verify.search.plain import Search
 
+    puzzle = query.game.puzzle
+    lone_bubble = isinstance(puzzle, TokenPuzzle) and puzzle.bubbles == 1 and puzzle.outside is None
+    if lone_bubble and len(puzzle.start) > MOST_VARIABLES_COPIED and _from_the_start(query):
+        from verify.search import sparse
+
+        return sparse.search(query, limits)
     return Search(query).run(limits)
 
 
@@ -60,7 +70,7 @@ def _packed(query: Reach, limits: Limits, may_compile: bool) -> Iterator[Answer]
 
     packing = pack(puzzle, target)
     if packing is None or (tests := packing.tests(target)) is None:
-        yield from _plain(query, limits)
+        yield from _by_the_judges(query, limits)
     elif machine_code.loaded:
         yield from compiled.by_rules(PackedSearch(packing, tests), limits)
     else:

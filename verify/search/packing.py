@@ -94,12 +94,18 @@ class Packing(ABC):
                 return None
         return tests
 
+    def read(self, packed: int, variable: int) -> int:
+        if variable not in self.fields:
+            return self.puzzle.start[variable]
+        shift, width, codes = self.fields[variable]
+        code = packed >> shift & (1 << width) - 1
+        return next(value for value, its in codes.items() if its == code)
+
     def unpack(self, packed: int) -> State:
         state = list(self.puzzle.start)
-        for key, (shift, width, codes) in self.fields.items():
+        for key in self.fields:
             if isinstance(key, int):
-                code = packed >> shift & (1 << width) - 1
-                state[key] = next(value for value, its in codes.items() if its == code)
+                state[key] = self.read(packed, key)
         return tuple(state)
 
 
@@ -210,10 +216,9 @@ class OneBubble(Tokens):
         for tail, (mask, want, flip, move) in self.moves_into(head):
             yield mask, want, flip | head ^ tail, move
 
-    def unpack(self, packed: int) -> State:
-        state = list(super().unpack(packed))
-        state[(packed & (1 << self.drivers[0].width) - 1) ^ self.first] = EMPTY
-        return tuple(state)
+    def read(self, packed: int, variable: int) -> int:
+        bubble = (packed & (1 << self.drivers[0].width) - 1) ^ self.first
+        return EMPTY if variable == bubble else super().read(packed, variable)
 
 
 class Edges(Packing):

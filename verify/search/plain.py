@@ -1,6 +1,6 @@
 """Breadth-first search straight on the rules. It is slow, but answers every query."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from time import monotonic
 
 from verify.answers import OUT_OF_MEMORY, Answer, Limits
@@ -14,13 +14,13 @@ NODE_OVERHEAD = 300
 class Search:
     """`came_from` holds every node seen, with the move and the node that first led to it."""
 
-    def __init__(self, query: Query) -> None:
+    def __init__(self, query: Query, state_bytes: Callable[[], int] | None = None) -> None:
         self.query = query
+        self.state_bytes = state_bytes or (lambda: 8 * len(query.game.puzzle.start))
         self.came_from: dict[Node, tuple[str, Node] | None] = dict.fromkeys(first_nodes(query))
 
     def run(self, limits: Limits) -> Iterator[Answer]:
         query, came_from = self.query, self.came_from
-        room = limits.budget // (NODE_OVERHEAD + 8 * len(query.game.puzzle.start))
         layer, depth, report_at = list(came_from), 0, monotonic() + REPORT_EVERY
         while layer:
             for node in layer:
@@ -31,7 +31,7 @@ class Search:
             if limits.max_moves is not None and depth > limits.max_moves:
                 yield Answer("bfs", depth, states=len(came_from))
                 return
-            following = []
+            following, room = [], limits.budget // (NODE_OVERHEAD + self.state_bytes())
             for node in layer:
                 for move, reached in successors(query, node):
                     if reached not in came_from:

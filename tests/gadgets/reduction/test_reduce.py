@@ -33,6 +33,13 @@ def wins(puzzle, moves):
     return puzzle.won(puzzle.replay(moves))
 
 
+def test_an_or_that_only_its_neighbours_protect(data):
+    """Despite the file's name, e0 and e2 never both point in: each would need e4 its own way."""
+    logic = load(data / "ncl" / "unprotected-or.toml")
+    reduction = reduce(logic, to="subway")
+    assert wins(reduction.puzzle, reduction.lift(solve(logic).moves))
+
+
 @pytest.mark.parametrize("name", VERDICTS)
 def test_all_three_forms_have_one_verdict(examples, name):
     logic = load(examples / "ncl" / f"{name}.toml")
