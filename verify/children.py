@@ -14,6 +14,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, NoReturn, Protocol
 
+from verify.answers import Stopped
+
 FORK = sys.platform == "linux"
 _PR_SET_PDEATHSIG = 1
 
@@ -70,7 +72,12 @@ class Child:
         self.channel, theirs = _Pipes(up[0], down[1]), _Pipes(down[0], up[1])
         # The warning is about other threads' locks, and an engine takes none.
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            pid = os.fork()
+            try:
+                pid = os.fork()
+            except OSError as error:
+                self.channel.close()
+                theirs.close()
+                raise Stopped(f"no process could be started: {error.strerror}") from None
         if pid == 0:
             _enter(parent, main, theirs, *arguments)
         theirs.close()

@@ -109,6 +109,16 @@ def test_a_parallel_plan_longer_than_the_bound_is_not_shown():
     assert (solution.verdict, solution.moves) == ("none-within-bound", None)
 
 
+def test_a_machine_that_cannot_fork_gives_unknown(monkeypatch):
+    def refuse():
+        raise OSError(11, "Resource temporarily unavailable")
+
+    monkeypatch.setattr("verify.children.FORK", True)
+    monkeypatch.setattr("os.fork", refuse)
+    solution = gadgetcheck.solve(BOARD, engine="sat")
+    assert (solution.verdict, "no process" in solution.reason) == ("unknown", True)
+
+
 def test_engines_run_where_there_is_no_fork(monkeypatch):
     monkeypatch.setattr("verify.children.FORK", False)
     assert gadgetcheck.solve(BOARD, engine="sat").length == 3

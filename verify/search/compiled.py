@@ -2,6 +2,7 @@
 
 import ctypes
 import mmap
+import sys
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -20,6 +21,8 @@ ONES = (1 << WORD) - 1
 # Beside its key, a state has a parent and up to four slots of the table, of four bytes each.
 STATE_OVERHEAD = 20
 REUSABLE_STATES = 1 << 18
+# Otherwise Linux counts untouched pages as promised, and under a large budget refuses to fork.
+_NO_RESERVE = getattr(mmap, "MAP_NORESERVE", 0x4000) if sys.platform == "linux" else 0
 _spare: list["Arena"] = []
 
 
@@ -27,8 +30,8 @@ class Region:
     """Address space, of which only the pages that are touched take memory."""
 
     def __init__(self, size: int) -> None:
-        private = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
-        self.bytes = mmap.mmap(-1, -(-size // 8) * 8, **private)
+        flags = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE | _NO_RESERVE}
+        self.bytes = mmap.mmap(-1, -(-size // 8) * 8, **flags)
         self.address = ctypes.addressof(ctypes.c_char.from_buffer(self.bytes))
         self.wide = memoryview(self.bytes).cast("Q")
         self.narrow = memoryview(self.bytes).cast("i")
@@ -106,7 +109,8 @@ class Run:
         )
 
     def __del__(self) -> None:
-        if hasattr(self, "control") and self.control[p.COUNT] < REUSABLE_STATES and not _spare:
+        small = hasattr(self, "control") and self.control[p.COUNT] < REUSABLE_STATES
+        if small and self.arena.granted == self.arena.budget and not _spare:
             _spare.append(self.arena)
 
 

@@ -99,6 +99,12 @@ def test_a_budget_that_the_system_will_not_promise_is_cut_down():
     assert len(list(compiled.small_board(board, board.goal, Limits(memory=1 << 60)))[-1].moves) == 2
 
 
+def test_engines_can_still_start_after_a_search_with_a_vast_budget():
+    board = "ooBoooooBoooAABooooooooooooooooooCCx"
+    for engine in ("bfs", "sat"):
+        assert gadgetcheck.solve(board, engine=engine, memory=1 << 20).length == 2
+
+
 def test_a_damaged_cache_is_not_run(monkeypatch, tmp_path):
     (tmp_path / "kernels").write_bytes(b"\0\0\0\0 not machine code")
     monkeypatch.setattr(machine_code, "_path", lambda: str(tmp_path / "kernels"))
