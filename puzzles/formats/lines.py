@@ -41,6 +41,7 @@ class Line(NamedTuple):
     gap: bool = False  # Whether a blank line comes just before.
     sheet: bool = False
     arrow: bool = False
+    beside: tuple[str, str] = ("", "")  # The cells of the lines that touch it, above and below.
 
 
 def plain(text: str) -> str:
@@ -84,11 +85,19 @@ def classify(texts: Iterable[tuple[int, str]]) -> Iterator[Line]:
     before: Line | None = None
     line: Line | None = None
     for after in chain(_parse_all(texts), [None]):
-        if line is not None and line.kind is None:
-            yield line._replace(kind=_kind_among(line, before, after))
-        if after is not None and after.kind is not None:
+        if line is not None and not _is_whole(line):
+            above = before.cells if before and not line.gap else ""
+            below = after.cells if after and not after.gap else ""
+            kind = line.kind or _kind_among(line, before, after)
+            yield line._replace(kind=kind, beside=(above, below))
+        if after is not None and _is_whole(after):
             yield after
         before, line = line, after
+
+
+def _is_whole(line: Line) -> bool:
+    """A board between two numbers has lost nothing, and need not wait for the next line."""
+    return line.kind == BOARD and line.text[:1].isdecimal() and line.text[-1:].isdecimal()
 
 
 def _parse_all(texts: Iterable[tuple[int, str]]) -> Iterator[Line]:

@@ -8,7 +8,7 @@ from puzzles.errors import InputError, quoted
 from puzzles.formats.drawings import Board, is_unit, unit_board
 from puzzles.formats.grids import BadCell, lettered_board
 from puzzles.formats.limits import check_board_size
-from puzzles.formats.lines import BOARD, LONG, Line, is_long_board, words_of
+from puzzles.formats.lines import BOARD, DIGITS, LONG, Line, is_long_board, words_of
 from puzzles.formats.options import Options, read_size
 
 
@@ -19,7 +19,22 @@ def listed_board(line: Line, options: Options, alone: bool = False) -> Board:
             if not word.isdecimal():
                 _check_remark(word)
     cells = line.cells.strip() if "." in line.cells else line.cells
-    return _folded(cells.replace(" ", "."), options, alone)
+    board = _folded(cells.replace(" ", "."), options, alone)
+    above, below = line.beside
+    for joined in (above.lstrip(DIGITS) + cells, cells + below.rstrip(DIGITS)):
+        if joined != cells and is_one_board(joined, options):
+            raise InputError(
+                "this line and the one beside it may be one board that was wrapped; "
+                "join them, or put a blank line between them"
+            )
+    return board
+
+
+def is_one_board(cells: str, options: Options) -> bool:
+    try:
+        return has_board_length(cells, options) and bool(_folded(cells, options, alone=False))
+    except InputError:
+        return False
 
 
 def _check_remark(word: str) -> None:

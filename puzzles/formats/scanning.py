@@ -5,10 +5,26 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from puzzles.errors import InputError, quoted
+from puzzles.formats.damage import is_stump, refuse_damaged_rows, size_flag
 from puzzles.formats.drawings import drawn_board
 from puzzles.formats.limits import check_board_size
-from puzzles.formats.lines import BOARD, COMMENT, LONG, NUMBERS, ROW, WORDS, Line, classify
-from puzzles.formats.one_line import has_board_length, holds_special, is_list, listed_board
+from puzzles.formats.lines import (
+    BOARD,
+    COMMENT,
+    LONG,
+    NUMBERS,
+    ROW,
+    WORDS,
+    Line,
+    classify,
+)
+from puzzles.formats.one_line import (
+    has_board_length,
+    holds_special,
+    is_list,
+    is_one_board,
+    listed_board,
+)
 from puzzles.formats.options import Options, ambiguous
 from puzzles.rules import Puzzle
 
@@ -97,15 +113,6 @@ def _is_rule(line: Line) -> bool:
     return not any(map(str.isalnum, line.cells[:200]))
 
 
-def _may_be_row(line: Line, width: int) -> bool:
-    if line.kind != COMMENT and len(line.cells) == width:
-        return True
-    if line.kind == WORDS and len(line.cells) < 3 and not any(map(str.isdecimal, line.cells)):
-        return True  # The end of a row that was wrapped.
-    has_words = re.search(r"[^\W\dA-Z]{2}", line.cells) and "." not in line.cells[:-1]
-    return abs(len(line.cells) - width) <= 1 < len(line.cells) and not has_words
-
-
 def _refuse_settings(line: Line, options: Options) -> None:
     """A line such as "exit: top" must not pass for a title."""
     if len(line.text) < 40 and (match := re.fullmatch(_SETTING, line.text)):
@@ -182,14 +189,15 @@ class _Drawing:
         if self.symbols <= set("#* ") or (len(rows) == 1 and self.symbols <= set("#*-_. ")):
             return  # An ornament.
         if len(rows) == 1 and options.form != "grid" and not self.header:
-            yield attempt(first, partial(listed_board, rows[0], options, alone=True))
+            yield attempt(first, partial(self._one_line, options))
             return
         if is_list(rows, options):
             yield from (_listed(row, options) for row in rows if row.cells.strip())
             return
         found = attempt(first, partial(self._board, options))
         could_be_list = len(rows) < _ENOUGH and options.form != "grid" and "=" not in self.symbols
-        if could_be_list and any(_is_long(row, options) for row in rows):
+        has_long_row = could_be_list and any(_is_long(row, options) for row in rows)
+        if has_long_row and not self._may_be_wrapped(options):
             alone = [_listed(row, options) for row in rows]
             if 2 * sum(isinstance(each, Puzzle) for _, each in alone) >= len(rows):
                 if isinstance(found[1], InputError) or len(rows) == 1:
@@ -199,18 +207,27 @@ class _Drawing:
                 found = first, ambiguous("these lines have two readings", readings).at(None, first)
         yield found
 
+    def _may_be_wrapped(self, options: Options) -> bool:
+        joined = "".join(row.cells for row in self.rows)
+        is_ragged = len({len(row.cells) for row in self.rows}) > 1
+        has_stump = any(is_stump(line, self.rows) for line in self.touching)
+        return has_stump or (is_ragged and is_one_board(joined, options))
+
+    def _one_line(self, options: Options) -> Puzzle:
+        board = listed_board(self.rows[0], options, alone=True)
+        if not options.size:
+            refuse_damaged_rows(self.touching, self.rows, board)
+        return board
+
     def _board(self, options: Options) -> Puzzle:
         framed = any(line.cells.startswith("+") for line in self.touching)
         board = drawn_board(self.rows, options, self.header, framed)
-        if board.height == board.width or self.header or options.size:
+        if self.header or options.size:
             return board
-        # Only a square vouches for its own shape. Any other may have lost or gained a row.
-        flag = f"--size {board.height}x{board.width}"
-        for line in self.touching:
-            if not framed and _may_be_row(line, board.width):
-                cause = f"{quoted(line.text.strip())} may be a title ({flag}) or a damaged row"
-                raise InputError(f"{cause} (correct it); say which", line=line.number)
-        if self.breaks:
+        if not framed:
+            refuse_damaged_rows(self.touching, self.rows, board)
+        if self.breaks and board.height != board.width:
+            flag = size_flag(board)
             cause = f"the rows before and after this break may be one board ({flag}) or two"
             raise InputError(f"{cause} (complete each); say which", line=self.breaks[0].number)
         return board

@@ -4,7 +4,7 @@ import pytest
 
 from puzzles.errors import InputError
 from puzzles.formats.grids import write_lettered
-from puzzles.rush_hour import Car
+from puzzles.rush_hour import Car, RushHour
 from puzzles.unit_rush_hour import UnitRushHour
 
 ROWS = ["BB...O", "P..Q.O", "PAAQ.O", "P..Q..", "C...DD", "C.RRR."]
@@ -97,6 +97,41 @@ def test_a_broken_grid_loses_no_other(contents):
     first, *errors, last = contents(f"{grid(ROWS)}# two\n......\n\nAA.?..\n# three\n{grid(ROWS)}")
     assert write_lettered(first) == write_lettered(last) == grid(ROWS)
     assert [error.line for error in errors] == [10]
+
+
+def test_a_last_row_that_was_cut_short_is_never_dropped(contents, random_board):
+    rng = random.Random(3)
+    for _ in range(400):
+        width = rng.choice((5, 6, 9))
+        height = width + rng.choice((-1, 0, 1))
+        lettered = write_lettered(random_board(rng, height, width)).replace(".", rng.choice(".o"))
+        *rows, last = rng.choice((lettered.split(), random_unit(rng, height, width).rows))
+        for stump in (last[:cut] for cut in range(2, width)):
+            if len(rows) != width or not set(stump) <= set("#-="):  # Else it is a rule.
+                found = contents(grid([*rows, stump]))
+                assert all(isinstance(each, InputError) for each in found), (rows, stump)
+
+
+def test_no_piece_of_a_wrapped_board_is_answered(contents, random_board):
+    rng = random.Random(4)
+    for _ in range(60):
+        side = rng.choice((4, 5, 6, 7, 10))
+        board = random_board(rng, side, side)
+        sparse = RushHour(side, side, board.cars[: rng.choice((1, 4))], [], "A")
+        lettered = "".join(write_lettered(sparse).split()).replace(".", rng.choice(".o"))
+        for cells in (lettered, "".join(random_unit(rng, side, side).rows)):
+            for cut in (cut for cut in range(4, len(cells)) if len(cells) % cut):
+                text = grid(cells[at : at + cut] for at in range(0, len(cells), cut))
+                assert all(isinstance(each, InputError) for each in contents(text)), text
+
+
+def test_a_wrapped_database_row_loses_no_other(contents):
+    whole = "02 ooBoooooBoooAABooooooooooooooooooCCx 41"
+    rows = [whole, "03 ooooooooooBBAAoo", "oDoooooDooooCCoooooo 480", whole]
+    first, head, tail, last = contents(grid(rows))
+    assert (first.width, last.width) == (6, 6)
+    assert "wrapped" in str(head) and isinstance(tail, InputError)
+    assert contents(grid([*rows[:2], "", *rows[2:]]))[1].width == 4
 
 
 def test_a_slip_in_a_square_board_never_gives_a_board_of_another_shape(contents, random_board):
