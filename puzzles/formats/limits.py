@@ -8,6 +8,7 @@ MAX_CELLS = 16_000_000
 MAX_BLOCKS = 4_000_000  # On a lettered board, where each is an object.
 MAX_LISTED_CELLS = 100_000  # Under the cars of a list, which is tried in several geometries.
 MAX_LINES = 25_000  # For one board or list of cars. A file may hold any number of those.
+MAX_REFUSALS, MAX_REFUSED_CHARACTERS = 20, 1_000_000  # In a row. Reading ends past both.
 MAX_DEPTH = 40  # Brackets, or the dotted parts of one key, in TOML and JSON.
 MAX_VALUES = 1_000_000  # In one TOML or JSON file.
 

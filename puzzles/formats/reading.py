@@ -14,7 +14,14 @@ from typing import NamedTuple
 from puzzles.errors import InputError
 from puzzles.formats.documents import Table, parse_document
 from puzzles.formats.files import FilePath, read_lines, source_name, split_lines
-from puzzles.formats.limits import MAX_CHARACTERS, MAX_LINES, MAX_VALUES, past_limit
+from puzzles.formats.limits import (
+    MAX_CHARACTERS,
+    MAX_LINES,
+    MAX_REFUSALS,
+    MAX_REFUSED_CHARACTERS,
+    MAX_VALUES,
+    past_limit,
+)
 from puzzles.formats.lines import is_comment, is_long_board, plain, words_of
 from puzzles.formats.options import FORMS, NO_OPTIONS, Options, apply_options, check_options
 from puzzles.formats.scanning import Found, scan_boards
@@ -88,8 +95,8 @@ def _find(
             yield 1, parse_document(feed.whole_text(head), name)
             return
         for found in _scan(form, feed, head, lines, name, options):
-            feed.restart_limits()
             yield found
+            feed.passed(refused=isinstance(found[1], InputError))
     except InputError as error:
         yield error.line or 0, error
 
@@ -99,10 +106,18 @@ class _Feed:
 
     def __init__(self, texts: Iterable[str]) -> None:
         self.texts = iter(texts)
-        self.restart_limits()
+        self.lines = self.characters = self.refusals = self.refused_characters = 0
 
-    def restart_limits(self) -> None:
+    def passed(self, refused: bool) -> None:
+        """Start the limits again, unless so much has been refused that this is no batch."""
+        self.refusals = self.refusals + 1 if refused else 0
+        self.refused_characters = self.refused_characters + self.characters if refused else 0
         self.lines = self.characters = 0
+        if self.refusals > MAX_REFUSALS and self.refused_characters > MAX_REFUSED_CHARACTERS:
+            raise InputError(
+                f"{self.refusals:,} entries in a row were refused, so the rest was not read; "
+                "check that this is a file of puzzles"
+            )
 
     def __iter__(self) -> Iterator[_Numbered]:
         for number, text in enumerate(self.texts, 1):

@@ -148,6 +148,18 @@ def test_endless_input_with_no_puzzle_is_refused(row, message, monkeypatch):
     assert message in str(entry.content)
 
 
+def test_endless_refusals_end_the_reading(monkeypatch):
+    row = f"1 {'AAB' * 300} 1\n"
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(Endless(row))))
+    *_, last = itertools.islice(read_entries("-"), 2000)
+    assert "the rest was not read" in str(last.content)
+
+
+def test_refusals_between_good_puzzles_do_not_add_up(contents):
+    found = contents((f"1 {'AAB' * 300} 1\n" * 700 + f"2 {BOARD} 41\n") * 3)
+    assert sum(not isinstance(each, InputError) for each in found) == 3
+
+
 def test_options(read, refusal):
     board = read(GRID, special="B", exit="bottom", metric="steps")
     assert (board.special, board.exit, board.metric) == ("B", "bottom", "steps")
