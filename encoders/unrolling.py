@@ -9,11 +9,15 @@ Renaming = list[int]
 
 
 class Formula:
-    """Clauses, handed to `sink` as they are made. Without a sink they are kept."""
+    """Clauses, handed to `sink` as they are made. Without a sink they are kept.
+
+    `cases` are literals that a solver does well to refute one at a time. They are only a hint.
+    """
 
     def __init__(self, sink: Callable[[Clause], object] | None = None, size: int = 0) -> None:
         self.clauses: list[Clause] = []
         self.names: dict[int, str] = {}
+        self.cases: list[int] = []
         self.add = sink or self.clauses.append
         self.size = size
 
@@ -33,6 +37,7 @@ class Formula:
             selectors.append(selector := self.variable())
             self.extend([-selector, -literal] for literal in clause)
         self.add(selectors)
+        self.cases += selectors
 
 
 class Unrolling:

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 
 import gadgetcheck
+from encoders.unrolling import Formula
 from puzzles.constraint_logic import Arc, ConstraintLogic
 from puzzles.game import Restriction
 from puzzles.rush_hour import Car, RushHour
@@ -12,6 +13,7 @@ from verify import engines
 from verify.answers import Answer, EngineError
 from verify.engines import BOUNDED_ENGINES, ENGINES, decide
 from verify.symbolic import bmc, cpsat, ic3, maxsat
+from verify.symbolic.solver import unmet
 from verify.translation import Translation
 
 BOARD = "ooBCooooBCooAABCoooooooooooooooooooo"
@@ -146,6 +148,16 @@ def test_a_false_lemma_is_not_believed(engine):
     system.lemmas.append([-next(iter(system.atoms))])
     with pytest.raises(EngineError, match="invariant"):
         list(engine.run(system, 5))
+
+
+@pytest.mark.parametrize("cases", [[], [1], [2], [1, 2, 3], [-3, 1]])
+def test_cases_never_change_whether_an_obligation_is_met(cases):
+    formula = Formula(size=3)
+    formula.extend([[1, 2, 3], [-1], [-2]])
+    formula.cases = cases
+    assert unmet({"only 3 is true": formula}) == "only 3 is true"
+    formula.add([-3])
+    assert unmet({"nothing is true": formula}) is None
 
 
 def test_a_wrong_invariant_from_ic3_is_not_believed(monkeypatch):

@@ -19,6 +19,8 @@ class Samples:
         self.having: dict[int, int] = defaultdict(int)
         self.states: list[list[int]] = []
         self.expanded = 0
+        self._differs = {s * x: -s * then(x) for x in system.basis for s in (1, -1)}
+        self._places = [(x, then(x) - 1) for x in system.atoms]
         starts = Solver([*system.start.clauses, *system.invariants], system.size)
         while (more := starts.solve()) and len(self.states) < MOST_STARTS:
             model = starts.model()
@@ -28,8 +30,9 @@ class Samples:
         self.has_all_starts = not more
 
     def _keep(self, state: list[int]) -> list[int]:
+        having, bit = self.having, 1 << len(self.states)
         for literal in state:
-            self.having[literal] |= 1 << len(self.states)
+            having[literal] |= bit
         self.states.append(state)
         return state
 
@@ -41,7 +44,7 @@ class Samples:
         return Solver([*system.step.clauses, *system.invariants, *new], system.size)
 
     def _not_again(self, state: list[int]) -> list[int]:
-        return [-then(x) for x in state if abs(x) not in self.system.derived]
+        return list(filter(None, map(self._differs.get, state)))
 
     def grow(self, queries: int) -> bool:
         """Whether these queries found the last of the reachable states."""
@@ -50,7 +53,7 @@ class Samples:
                 break
             if self.stepper.solve(self.states[self.expanded]):
                 model = self.stepper.model()
-                state = [x if model[then(x) - 1] > 0 else -x for x in self.system.atoms]
+                state = [x if model[place] > 0 else -x for x, place in self._places]
                 self.stepper.add(self._not_again(self._keep(state)))
             else:
                 self.expanded += 1

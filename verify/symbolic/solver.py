@@ -43,10 +43,17 @@ class Solver:
 
 def unmet(obligations: Mapping[str, Formula]) -> str | None:
     """The name of the first obligation whose formula has a model."""
-    for name, formula in obligations.items():
-        if Solver(formula.clauses).solve():
-            return name
-    return None
+    return next((name for name, formula in obligations.items() if _has_model(formula)), None)
+
+
+def _has_model(formula: Formula) -> bool:
+    """Each case is easy alone, but a solver that is given them all at once flits among them."""
+    solver = Solver(formula.clauses)
+    for case in formula.cases:
+        if solver.solve([case]):
+            return True
+        solver.add([-case])
+    return solver.solve()
 
 
 def check_invariants(system: System) -> None:
