@@ -5,12 +5,13 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from gadgetcheck import __version__
 from gadgetcheck.shadowing import refuse_shadows
 from gadgetcheck.status import BAD_INPUT, BUG, UNKNOWN
 
+HELP_WIDTH = 78
 COMMANDS = {
     "solve": "find a shortest solution, or prove that there is none",
     "check": "prove or refute the claims in gadget files",
@@ -24,7 +25,16 @@ COMMANDS = {
 }
 
 
+class _Formatter(argparse.HelpFormatter):
+    def __init__(self, prog: str) -> None:
+        # Asking for the terminal's width would import `shutil` and its archivers on every run.
+        super().__init__(prog, width=HELP_WIDTH)
+
+
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, **settings: Any) -> None:
+        super().__init__(prog, formatter_class=_Formatter, **settings)
+
     def error(self, message: str) -> NoReturn:
         self.exit(BAD_INPUT, f"{self.prog}: {message} (see {self.prog} --help)\n")
 

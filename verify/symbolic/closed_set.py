@@ -34,7 +34,7 @@ class _Diagram:
 
     def __init__(self, latches: list[int], cubes: Iterable[Iterable[int]]) -> None:
         bits = {latch: 1 << i for i, latch in enumerate(latches)}
-        layer = {sum(bits.get(literal, 0) for literal in cube): ALL for cube in cubes}
+        layer = {sum(filter(None, map(bits.get, cube))): ALL for cube in cubes}
         self.nodes: dict[tuple[int, int, int], int] = {}
         for latch in latches:
             above = {}
