@@ -32,10 +32,11 @@ def require():
 
 
 @pytest.fixture(scope="session")
-def data(require):
-    """Other people's puzzles with known answers, which this repository does not copy."""
-    folder = ROOT.parent / "shared" / "data"
-    return require(folder.is_dir() and folder, "the published puzzles in ../shared/data")
+def data():
+    """Other people's puzzles with known answers. CI cannot install them, so it may lack them."""
+    if not (ROOT.parent / "shared").exists():
+        pytest.skip("needs the published puzzles in ../shared/data")
+    return ROOT.parent / "shared" / "data"
 
 
 @pytest.fixture
