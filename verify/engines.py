@@ -66,8 +66,9 @@ def _search_briefly(tally: _Tally) -> Iterator[Answer] | None:
     if bfs.worth_compiling() and limits.seconds_left > SECONDS_TO_COMPILE:
         from verify.processes import call
 
+        roomy = limits._replace(memory=None)
         try:
-            machine_code.load(call(limits._replace(memory=None), machine_code.compile_kernels))
+            machine_code.try_loading(partial(call, roomy, machine_code.compile_kernels))
         except Stopped:
             return None
     until = monotonic() + min(QUICK_SECONDS, limits.seconds_left)

@@ -20,13 +20,14 @@ class _Spent:
 
 
 def worth_compiling() -> bool:
-    return _Spent.seconds > SECONDS_BEFORE_COMPILING and not machine_code.is_cached()
+    is_due = _Spent.seconds > SECONDS_BEFORE_COMPILING
+    return is_due and not machine_code.faults and not machine_code.is_cached()
 
 
 def _switch(may_compile: bool) -> bool:
     worth_loading = _Spent.seconds > SECONDS_BEFORE_LOADING and machine_code.is_cached()
-    if worth_loading or (may_compile and worth_compiling()):
-        machine_code.load()
+    if (worth_loading and not machine_code.faults) or (may_compile and worth_compiling()):
+        machine_code.try_loading()
     return bool(machine_code.loaded)
 
 

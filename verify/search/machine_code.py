@@ -10,9 +10,12 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from verify.answers import Stopped
+
 NAMES = ("by_rules", "small_board")
 Kernel = Callable[..., int]
 loaded: dict[str, Kernel] = {}
+faults: list[Exception] = []
 _engines: list[object] = []
 
 
@@ -88,6 +91,21 @@ def compile_kernels() -> bytes:
         os.makedirs(os.path.dirname(_path()), exist_ok=True)
         write_file(_path(), crc32(code).to_bytes(4) + code)
     return code
+
+
+def try_loading(make: Callable[[], bytes] | None = None) -> None:
+    """Search in Python gives the same answers, so a Numba or LLVM that fails only costs time."""
+    try:
+        load(make() if make else None)
+    except (MemoryError, Stopped):
+        raise
+    except Exception as error:
+        import warnings
+
+        faults.append(error)
+        cause = (str(error).strip() or repr(error)).splitlines()[-1]
+        message = f"searching slowly, in Python, because the compiled search failed: {cause}"
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
 
 
 def load(code: bytes | None = None) -> None:

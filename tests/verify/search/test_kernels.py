@@ -11,7 +11,7 @@ from puzzles.unit_rush_hour import UnitRushHour
 from tests.samples import CLOSED, randoms, reachable, searched, to_win
 from verify.answers import OUT_OF_MEMORY, Limits
 from verify.queries import Reach
-from verify.search import compiled, machine_code
+from verify.search import bfs, compiled, machine_code
 from verify.search.judges import endings
 from verify.search.packed import PackedSearch, reachable_states
 from verify.search.packing import pack
@@ -109,3 +109,19 @@ def test_a_damaged_cache_is_not_run(monkeypatch, tmp_path):
     (tmp_path / "kernels").write_bytes(b"\0\0\0\0 not machine code")
     monkeypatch.setattr(machine_code, "_path", lambda: str(tmp_path / "kernels"))
     assert machine_code._read_cache.__wrapped__() is None
+
+
+@pytest.mark.parametrize("cached", [False, True])
+def test_search_goes_on_in_python_if_llvm_is_broken(cached, monkeypatch):
+    def broken():
+        raise OSError("no LLVM here")
+
+    monkeypatch.setattr(machine_code, "_target", broken)
+    monkeypatch.setattr(machine_code, "_read_cache", lambda: b"code" if cached else None)
+    monkeypatch.setattr(machine_code, "loaded", {})
+    monkeypatch.setattr(machine_code, "faults", [])
+    monkeypatch.setattr(bfs._Spent, "seconds", 100)
+    board = "ooBoooooBoooAABooooooooooooooooooCCx"
+    with pytest.warns(RuntimeWarning, match="no LLVM here") as warned:
+        lengths = [gadgetcheck.solve(board, engine="bfs").length for _ in range(2)]
+    assert (lengths, len(warned)) == ([2, 2], 1)
