@@ -5,7 +5,20 @@ from collections.abc import Sequence
 
 from puzzles.errors import InputError, quoted
 from puzzles.formats.drawings import Board
-from puzzles.formats.lines import BOARD, COMMENT, UNIT_SYMBOLS, WORDS, Line
+from puzzles.formats.lines import (
+    BOARD,
+    COMMENT,
+    UNIT_SYMBOLS,
+    WORDS,
+    Line,
+    is_long_board,
+    is_word,
+    words_of,
+)
+
+_MARKS = ".ox# "
+_DELIBERATE = r"#+|#?-{3,}|\*{3,}|[A-Z]"
+_SAMPLE = 200
 
 
 def size_flag(board: Board) -> str:
@@ -13,10 +26,12 @@ def size_flag(board: Board) -> str:
 
 
 def refuse_damaged_rows(touching: Sequence[Line], rows: Sequence[Line], board: Board) -> None:
-    """Only a square vouches for its own shape, so any other board is doubted sooner."""
+    """Only a square vouches for its own shape, and not for a line in its midst."""
     for line in touching:
-        oblong = board.height != board.width
-        if is_stump(line, rows) or (oblong and _may_be_row(line, rows, board.width)):
+        is_vouched = (
+            board.height == board.width and not rows[0].number < line.number < rows[-1].number
+        )
+        if is_stump(line, rows) or (not is_vouched and _may_be_row(line, rows, board)):
             raise InputError(
                 f"{quoted(line.text.strip())} may be a title ({size_flag(board)}) "
                 "or a damaged row (correct it); say which",
@@ -25,36 +40,48 @@ def refuse_damaged_rows(touching: Sequence[Line], rows: Sequence[Line], board: B
 
 
 def is_stump(line: Line, rows: Sequence[Line]) -> bool:
-    """Whether the line has nothing but cells, and is neither a rule nor a lone capital."""
-    is_plain = set(line.cells) <= set("#-=*") or (len(line.cells) == 1 and line.cells.isupper())
-    return not is_plain and _has_only_cells(line, rows)
-
-
-def _may_be_row(line: Line, rows: Sequence[Line], width: int) -> bool:
-    if line.kind != COMMENT and len(line.cells) == width:
+    """Whether the line looks more like cells than like a title or a rule."""
+    cells, beside = line.cells, _nearest(line, rows).cells
+    if not _has_only_cells(line, rows) or re.fullmatch(_DELIBERATE, cells):
+        return False
+    if len(cells) < 3 or not any(map(str.isalpha, cells)):
         return True
-    if line.kind == WORDS and len(line.cells) < 3 and not any(map(str.isdecimal, line.cells)):
+    ends = beside.ljust(len(cells)), beside.rjust(len(cells))[-len(cells) :]
+    fitting = [
+        symbol in _MARKS or symbol in (left, right) or symbol * 2 in cells
+        for symbol, left, right in zip(cells[:_SAMPLE], *ends, strict=False)
+    ]
+    return 2 * sum(fitting) > len(fitting) and not is_word(cells[:_SAMPLE], {*beside, *_MARKS})
+
+
+def _may_be_row(line: Line, rows: Sequence[Line], board: Board) -> bool:
+    cells = line.cells
+    if not cells.strip("#") and line.beside[0].startswith("#") and line.number < rows[0].number:
+        return len(cells) == board.width  # The end of a comment.
+    known = {*_nearest(line, rows).cells, *_MARKS}
+    if _has_only_cells(line, rows) and not is_word(cells[:_SAMPLE], known):
+        return True
+    if board.height == board.width:
+        return False
+    if line.kind != COMMENT and len(cells) == board.width:
+        return True
+    if line.kind == WORDS and len(cells) < 3 and not any(map(str.isdecimal, cells)):
         return True  # The end of a row that was wrapped.
-    if line.number > rows[-1].number and _has_only_cells(line, rows):
-        return True
-    has_words = re.search(r"[^\W\dA-Z]{2}", line.cells) and "." not in line.cells[:-1]
-    return abs(len(line.cells) - width) <= 1 < len(line.cells) and not has_words
+    has_words = re.search(r"[^\W\dA-Z]{2}", cells) and "." not in cells[:-1]
+    return abs(len(cells) - board.width) <= 1 < len(cells) and not has_words
+
+
+def _nearest(line: Line, rows: Sequence[Line]) -> Line:
+    return min(rows, key=lambda row: abs(row.number - line.number))
 
 
 def _has_only_cells(line: Line, rows: Sequence[Line]) -> bool:
-    cells, beside = line.cells, rows[-1 if line.number > rows[0].number else 0].cells
-    is_remark = line.kind == COMMENT and any(len(word) > 1 for word in line.text.split()[1:])
-    if line.kind == BOARD or is_remark or not cells.strip():
+    """Whether the line is written as the rows are, in the symbols of their kind of board."""
+    words, symbols = words_of(line.text), set(line.cells) - {" "}
+    is_spaced = len(words_of(_nearest(line, rows).text)) > 1 and all(len(w) == 1 for w in words)
+    is_commented_out = line.kind == COMMENT and is_long_board(line.cells)
+    if not symbols or line.kind == BOARD or is_commented_out or not (len(words) == 1 or is_spaced):
         return False
-    if all(UNIT_SYMBOLS.issuperset(row.cells.replace(" ", "")) for row in rows) and any(
-        "=" in row.cells for row in rows
-    ):
-        return UNIT_SYMBOLS.issuperset(cells.replace(" ", ""))
-    if len(cells) >= len(beside) or (line.kind == COMMENT and " " in line.text.strip()[:2]):
-        return False
-    # A letter must continue a car, unless the cut came just after it.
-    return all(
-        symbol in ".ox# "
-        or (symbol.isalpha() and (symbol == other or symbol * 2 in cells or 1 < at == len(cells)))
-        for at, (symbol, other) in enumerate(zip(cells, beside, strict=False), 1)
-    )
+    if any("=" in row.cells for row in rows):
+        return symbols <= UNIT_SYMBOLS and line.cells.count("=") < 2
+    return all(symbol.isalpha() or symbol in _MARKS for symbol in symbols)

@@ -216,7 +216,7 @@ def _is_row(line: Line, near: list[str]) -> bool:
         return True
     # The lines of a paragraph share their letters, as the rows of a board do.
     known = set().union(*(other[: _SAMPLE + 8] for other in near if len(runs) < 2))
-    if any(_is_word(word, known) for word in runs):
+    if any(is_word(word, known) for word in runs):
         return False
     return _fit(cells, known) and (bool(near) or len(cells) > 3 or "." in cells or "=" in cells)
 
@@ -225,7 +225,7 @@ def _is_square(cells: str) -> bool:
     return isqrt(len(cells)) ** 2 == len(cells)
 
 
-def _is_word(word: str, known: set[str]) -> bool:
+def is_word(word: str, known: set[str]) -> bool:
     """Whether this has four letters in a row of which none can belong to a car."""
     run = 0
     for symbol in word:

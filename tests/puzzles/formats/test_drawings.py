@@ -112,6 +112,19 @@ def test_a_last_row_that_was_cut_short_is_never_dropped(contents, random_board):
                 assert all(isinstance(each, InputError) for each in found), (rows, stump)
 
 
+@pytest.mark.parametrize("saving", ["plain", "spaced", "title"])
+def test_a_square_with_part_of_a_row_lost_is_refused(saving, contents, random_board):
+    rng = random.Random(saving)
+    for _ in range(1000):
+        side = rng.choice((4, 5, 6, 9))
+        lettered = write_lettered(random_board(rng, side, side)).replace(".", rng.choice(".o"))
+        rows = rng.choice((lettered.split(), list(random_unit(rng, side, side).rows)))
+        at, cut = rng.choice((0, side - 1, rng.randrange(side))), rng.randrange(1, side)
+        rows[at] = rng.choice((rows[at][:cut], rows[at][cut:]))
+        text = SAVINGS[saving](rows)
+        assert all(isinstance(each, InputError) for each in contents(text)), text
+
+
 def test_no_piece_of_a_wrapped_board_is_answered(contents, random_board):
     rng = random.Random(4)
     for _ in range(60):
