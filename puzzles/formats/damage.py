@@ -8,6 +8,7 @@ from puzzles.formats.drawings import Board
 from puzzles.formats.lines import (
     BOARD,
     COMMENT,
+    SAMPLE,
     UNIT_SYMBOLS,
     WORDS,
     Line,
@@ -18,7 +19,6 @@ from puzzles.formats.lines import (
 
 _MARKS = ".ox# "
 _DELIBERATE = r"#+|#?-{3,}|\*{3,}|[A-Z]"
-_SAMPLE = 200
 
 
 def size_flag(board: Board) -> str:
@@ -49,9 +49,9 @@ def is_stump(line: Line, rows: Sequence[Line]) -> bool:
     ends = beside.ljust(len(cells)), beside.rjust(len(cells))[-len(cells) :]
     fitting = [
         symbol in _MARKS or symbol in (left, right) or symbol * 2 in cells
-        for symbol, left, right in zip(cells[:_SAMPLE], *ends, strict=False)
+        for symbol, left, right in zip(cells[:SAMPLE], *ends, strict=False)
     ]
-    return 2 * sum(fitting) > len(fitting) and not is_word(cells[:_SAMPLE], {*beside, *_MARKS})
+    return 2 * sum(fitting) > len(fitting) and not is_word(cells[:SAMPLE], {*beside, *_MARKS})
 
 
 def _may_be_row(line: Line, rows: Sequence[Line], board: Board) -> bool:
@@ -59,7 +59,7 @@ def _may_be_row(line: Line, rows: Sequence[Line], board: Board) -> bool:
     if not cells.strip("#") and line.beside[0].startswith("#") and line.number < rows[0].number:
         return len(cells) == board.width  # The end of a comment.
     known = {*_nearest(line, rows).cells, *_MARKS}
-    if _has_only_cells(line, rows) and not is_word(cells[:_SAMPLE], known):
+    if _has_only_cells(line, rows) and not is_word(cells[:SAMPLE], known):
         return True
     if board.height == board.width:
         return False

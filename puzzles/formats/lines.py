@@ -14,7 +14,7 @@ DIGITS = "0123456789"
 SEPARATORS = ",;\t"
 LONG = 16  # A word of this length is judged as a one-line board.
 _MARKS = UNIT_SYMBOLS | frozenset("ox_ ")
-_SAMPLE = 200
+SAMPLE = 200  # So many cells of a line are enough to judge it by.
 _LOOKALIKES = {
     "-": "\u2010\u2011\u2012\u2013\u2014\u2015\u2212\u2500\u2501",
     "|": "\u00a6\u01c0\u2223\u2502\u2503\u2551",
@@ -73,7 +73,7 @@ def is_long_board(word: str) -> bool:
     """Cars cover two cells or more, so a board, unlike a long word, has few letters just once."""
     if len(word) < LONG:
         return False
-    if len(word) > 4 * _SAMPLE:
+    if len(word) > 4 * SAMPLE:
         return True
     symbols = set(word)
     lone = sum(word.count(symbol) == 1 for symbol in symbols)
@@ -146,7 +146,7 @@ def _board_among(words: list[str]) -> str | None:
     if words[0].isdecimal() and words[-1].isdecimal() and len(words) >= LONG + 2:
         cells = "".join(words[1:-1])
         return cells if len(cells) == len(words) - 2 and is_long_board(cells) else None
-    if len(words) > _SAMPLE or {words[0], words[-1]} & {"|", "K", "k"}:
+    if len(words) > SAMPLE or {words[0], words[-1]} & {"|", "K", "k"}:
         return None
     return next(filter(is_long_board, [word for word in words if len(word) >= LONG]), None)
 
@@ -208,14 +208,14 @@ def _is_row(line: Line, near: list[str]) -> bool:
         return any(UNIT_SYMBOLS.issuperset(other.replace(" ", "")) for other in near)
     if symbols - {" "} <= UNIT_SYMBOLS:
         return bool(near) or len(cells) > 3 or "=" in cells
-    words = words_of(line.text[:_SAMPLE])
+    words = words_of(line.text[:SAMPLE])
     if len(words) == 1 and is_long_board(cells):
         return cells[0] != "#" or len(cells) in map(len, near) or _is_square(cells)
     runs = [word for word in words if len(word) > 1 and not word.isdecimal()]
     if not runs and is_long_board(cells):
         return True
     # The lines of a paragraph share their letters, as the rows of a board do.
-    known = set().union(*(other[: _SAMPLE + 8] for other in near if len(runs) < 2))
+    known = set().union(*(other[: SAMPLE + 8] for other in near if len(runs) < 2))
     if any(is_word(word, known) for word in runs):
         return False
     return _fit(cells, known) and (bool(near) or len(cells) > 3 or "." in cells or "=" in cells)
@@ -237,6 +237,6 @@ def is_word(word: str, known: set[str]) -> bool:
 
 def _fit(cells: str, known: set[str]) -> bool:
     """Whether most cells are marks, or continue a car beside them or in the `known` rows."""
-    sample = cells.lstrip(DIGITS)[:_SAMPLE]
+    sample = cells.lstrip(DIGITS)[:SAMPLE]
     fitting = [s for s in set(sample) if s in _MARKS or s in known or s * 2 in sample]
     return 2 * sum(map(sample.count, fitting)) > len(sample)

@@ -14,6 +14,7 @@ from puzzles.formats.lines import (
     LONG,
     NUMBERS,
     ROW,
+    SAMPLE,
     WORDS,
     Line,
     classify,
@@ -110,7 +111,7 @@ def _is_long(row: Line, options: Options) -> bool:
 
 
 def _is_rule(line: Line) -> bool:
-    return not any(map(str.isalnum, line.cells[:200]))
+    return not any(map(str.isalnum, line.cells[:SAMPLE]))
 
 
 def _refuse_settings(line: Line, options: Options) -> None:
