@@ -49,12 +49,10 @@ class Assumption(NamedTuple):
 
 
 class Unplayable(NamedTuple):
-    """A named state whose definition breaks the rules after the moves `played` from `start`."""
+    """A named state whose definition breaks the rules."""
 
     name: str
     reason: str
-    start: str | None = None
-    played: tuple[str, ...] = ()
 
 
 class Change(NamedTuple):

@@ -82,12 +82,6 @@ class RushHour(Puzzle):
             )
         return equals(i, 0 if self.exit in ("left", "top") else self.values(i)[-1])
 
-    def with_metric(self, metric: str) -> "RushHour":
-        return RushHour(
-            self.height, self.width, self.cars, self.blocks, self.special, self.exit, metric,
-            self.title,
-        )  # fmt: skip
-
     def values(self, variable: int) -> range:
         car = self.cars[variable]
         return range((self.width if car.horizontal else self.height) - car.length + 1)

@@ -70,7 +70,7 @@ def _read_state(table: Table, name: str, gadget: Gadget) -> State | Unplayable:
         try:
             state = puzzle.replay([move], state)
         except IllegalMove:
-            return Unplayable(name, f"move {done + 1}, {move}, is not legal", origin, moves[:done])
+            return Unplayable(name, f"move {done + 1}, {move}, is not legal")
     return state
 
 

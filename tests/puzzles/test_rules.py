@@ -4,6 +4,7 @@ from hypothesis import given
 from puzzles.conditions import holds
 from puzzles.constraint_logic import Arc, ConstraintLogic
 from puzzles.errors import IllegalMove, InputError
+from puzzles.formats.options import Options, apply_options
 from puzzles.game import Game
 from puzzles.rush_hour import Car, RushHour
 from puzzles.subway import Edge, Subway
@@ -22,7 +23,7 @@ def test_a_car_slides_until_a_car_a_block_or_the_edge():
     board = RushHour(4, 5, CARS, [(3, 3)], "A")
     assert legal(board) == ["A+1", "B+1"]
     assert legal(board, "B+1") == ["A+1", "A+2", "A+3", "B-1"]
-    assert legal(board.with_metric("steps"), "B+1") == ["A+1", "B-1"]
+    assert legal(apply_options(board, Options(metric="steps")), "B+1") == ["A+1", "B-1"]
     assert board.won(board.replay(["B+1", "A+3"]))
     assert not board.won(board.replay(["B+1", "A+2"]))
 
