@@ -11,6 +11,7 @@ from puzzles.files.documents import Table, parse_document
 from puzzles.files.text import read_text
 
 if TYPE_CHECKING:
+    from gadgets.gluing.sizes import Size
     from puzzles.gadget import Gadget
 
 LIBRARY = Path(__file__).parent
@@ -42,7 +43,7 @@ class _Expansion:
 
     def __init__(self) -> None:
         self.documents: dict[Path, Table] = {}
-        self.sizes: dict[Path, int] = {}
+        self.sizes: dict[Path, Size] = {}
         self.gadgets: dict[Path, Gadget] = {}
 
     def of(self, document: Table, within: tuple[Path, ...]) -> Table:
@@ -56,13 +57,11 @@ class _Expansion:
 
     def glued(self, document: Table, within: tuple[Path, ...]) -> Mapping[str, Any]:
         """A system keeps its parts, written out in place. Other parts become one graph."""
-        from gadgets.gluing.composite import MAX_VARIABLES, TOO_LARGE, flatten
+        from gadgets.gluing.composite import flatten
         from puzzles.motion.open_puzzle import OpenPuzzle
 
         parts = document.tables("parts")
-        # Joining and sealing make a part smaller than its own parts together.
-        if sum(self.size(part, within) for part in parts) > 4 * MAX_VARIABLES:
-            raise document.error(TOO_LARGE, "parts")
+        self.size_of_parts(document, within).check(document)
         gadgets = [self.named_by(part, within) for part in parts if "gadget" not in part]
         is_system = document.data.get("puzzle") == "system" or len(gadgets) < len(parts)
         if is_system or any(isinstance(gadget.puzzle, OpenPuzzle) for gadget in gadgets):
@@ -119,18 +118,24 @@ class _Expansion:
             self.documents[key] = Table(data | starts_implied(whole.data), whole.source, whole.text)
         return key, self.documents[key]
 
-    def size(self, part: Table, within: tuple[Path, ...]) -> int:
-        """The vertices and edges of all its innermost parts, found without gluing anything."""
+    def size_of_parts(self, document: Table, within: tuple[Path, ...]) -> "Size":
+        from gadgets.gluing.sizes import Size
+
+        sizes = [self.size(part, within) for part in document.tables("parts")]
+        return Size.together(document, sizes)
+
+    def size(self, part: Table, within: tuple[Path, ...]) -> "Size":
+        from gadgets.gluing.sizes import Size
+
         if "gadget" in part:
-            return 0
+            inline = part.table("gadget")
+            return self.size_of_parts(inline, within) if "parts" in inline else Size(0, {})
         key, document = self.located(part, within)
         if key not in self.sizes:
             if "parts" in document:
-                parts = document.tables("parts")
-                self.sizes[key] = sum(self.size(each, (*within, key)) for each in parts)
+                self.sizes[key] = self.size_of_parts(document, (*within, key))
             else:
-                puzzle = self.named_by(part, within).puzzle
-                self.sizes[key] = len(puzzle.start) if puzzle.gluing else 0
+                self.sizes[key] = Size.of(self.named_by(part, within))
         return self.sizes[key]
 
 
