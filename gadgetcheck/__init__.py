@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from puzzles.rules import Puzzle
     from verify.answers import EngineError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "EngineError",
     "Finding",
