@@ -25,8 +25,12 @@ SHUT = {"start": "shut", "transitions": []}
 )
 def test_a_leak_refutes_a_comparison_and_is_shown(claim):
     found = result(LEAKY, **claim)
-    assert found.verdict == "refuted" and found.reason.startswith("leak b")
-    assert found.moves == ["enter:a", "a.1R", "r1c1R", "r1c2R"]
+    # Two plays are shortest, and the search in Python prefers the other one than the compiled.
+    plays = {
+        "leak b": ["enter:a", "a.1R", "r1c1R", "r1c2R"],
+        "leak a": ["enter:b", "b.1L", "r1c3L", "r1c2L"],
+    }
+    assert found.verdict == "refuted" and found.moves == plays[found.reason.partition(":")[0]]
 
 
 def test_a_leak_of_the_other_side_refutes_too():
