@@ -49,10 +49,10 @@ class _Expansion:
     def of(self, document: Table, within: tuple[Path, ...]) -> Table:
         document = as_rules(document)
         if "parts" in document:
-            document = Table(self.glued(document, within), document.source, document.text)
+            document = document.afresh(self.glued(document, within))
         claims = document.tables("claims")
         if (inlined := [self.claim(claim) for claim in claims]) != [c.data for c in claims]:
-            document = Table({**document.data, "claims": inlined}, document.source, document.text)
+            document = document.afresh({**document.data, "claims": inlined})
         return document
 
     def glued(self, document: Table, within: tuple[Path, ...]) -> Mapping[str, Any]:
@@ -74,7 +74,11 @@ class _Expansion:
         if isinstance(name := data.get("simulates"), str):
             data["simulates"] = {"file": name}
         for kind in COMPARISONS:
-            if isinstance(other := data.get(kind), dict) and "file" in other:
+            if not isinstance(other := data.get(kind), dict):
+                continue
+            if "gadget" in other:
+                data[kind] = self.inlined(claim.holding(data).table(kind), ())
+            elif "file" in other:
                 table = claim.holding(data).table(kind)
                 data[kind] = {"name": other["file"], **self.inlined(table, ())}
                 if len(other) == 1 and _find(other["file"], table).resolve() == _path_of(claim):
@@ -92,7 +96,7 @@ class _Expansion:
             return data | {"gadget": self.named_by(table, within).document}
         if "file" in table:
             raise table.error("give either file or gadget, not both", "file")
-        return data
+        return data | {"gadget": self.of(table.table("gadget"), within).data}
 
     def named_by(self, table: Table, within: tuple[Path, ...]) -> "Gadget":
         """The gadget in the table's `file`, less its claims, so files may compare each other."""

@@ -64,6 +64,10 @@ class Table:
         offset = self.offset if offset is None else offset
         return Table(data, self.source, self.text, offset, self.ledger)
 
+    def afresh(self, data: Mapping[str, Any] | None = None) -> "Table":
+        """The table, or this data in its place, with a ledger of its own."""
+        return Table(self.data if data is None else data, self.source, self.text, self.offset)
+
     def __contains__(self, key: str) -> bool:
         return key in self.data
 
