@@ -124,6 +124,10 @@ class Puzzle(ABC):
         """False only if no legal position begins so. All values but the last have passed."""
         return True
 
+    def is_plain_change(self, before: State, after: State) -> bool:
+        """Whether a `set` that can make this change must mean it, rather than one that is not."""
+        return False
+
     def completions(self, state: State, cells: Sequence[int]) -> Iterator[State]:
         """Every legal position that differs from this state only in these open cells."""
         return iter([] if self.fault(state) else [state])

@@ -55,8 +55,9 @@ class Wiring(Assembly):
         return doors
 
     def _door_colours(self, door: str) -> list[str]:
-        """Those that can let the bubble through, if any can."""
-        edges = sorted(self._doors[door], key=lambda edge: edge.tail != door)
+        """Those that can let the bubble through, if any can. The join's left side comes first."""
+        left = self._edges_of[door.partition(".")[0]]
+        edges = sorted(self._doors[door], key=lambda edge: (edge.tail != door, edge not in left))
         leaving = [edge for edge in edges if edge.tail == door or not edge.directed]
         return list(dict.fromkeys(edge.colour for edge in leaving or edges))
 

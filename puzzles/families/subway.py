@@ -223,7 +223,7 @@ class Subway(TokenPuzzle):
             raise goal.error("give either reach or target, not both", "target")
         is_plain = "goal" in document and "reach" not in goal
         with goal.reading(None):
-            return cls(
+            puzzle = cls(
                 edges,
                 tokens,
                 oriented=oriented,
@@ -234,6 +234,8 @@ class Subway(TokenPuzzle):
                 bubbles=read_bubbles(document),
                 positions=graphs.read_positions(document, vertices),
             )
+        puzzle.unused_colours = declared - {*puzzle.colours}
+        return puzzle
 
     def read_port(self, table: Table) -> Port:
         from puzzles.files.subway_ports import read_port

@@ -6,7 +6,7 @@ bubbles that are out there. Cells after that count the edges that point one way.
 """
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -41,6 +41,8 @@ class Track(NamedTuple):
 
 class TokenPuzzle(Puzzle):
     colours: tuple[str, ...]
+    # Colours that the file lists, though no edge or token has them, as after sealing a port.
+    unused_colours: Collection[str] = ()
     places: int
     outside: int | None = None
     bubbles: int
@@ -190,6 +192,11 @@ class TokenPuzzle(Puzzle):
             tokens.add(self.special_token)
         return sorted(tokens)
 
+    def is_plain_change(self, before: State, after: State) -> bool:
+        """A colour may mean the special token too, but not if that can stay where it is."""
+        special, inside = self.special_token, range(self.places)
+        return all((before[place] == special) == (after[place] == special) for place in inside)
+
     def may_begin(self, cells: Sequence[int]) -> bool:
         inside = cells[: self.places]
         if len(cells) < self.places + (self.outside is not None):
@@ -227,6 +234,8 @@ class TokenPuzzle(Puzzle):
     def _holds(self, name: str, colour: str) -> Condition:
         if (place := self.place(name)) == self.outside:
             raise InputError(f"{quoted(name)} is outside, where tokens have no fixed colour")
+        if colour.lower() in self.unused_colours:
+            return FALSE
         return equals(place, *self.tokens_of(self.colour(colour)))
 
     def _special(self, name: str) -> Condition:

@@ -138,7 +138,12 @@ class _States:
             found = [state for state in firsts if not puzzle.fault(state)]
         if not found:
             raise InputError(f"it is no legal position: {puzzle.fault(firsts[0])}")
-        if any(not puzzle.fault(other) for other in islice(readings[0], MOST_READINGS_TRIED)):
+        others = (
+            each for each in islice(readings[0], MOST_READINGS_TRIED) if not puzzle.fault(each)
+        )
+        if puzzle.is_plain_change(bases[0], firsts[0]):
+            others = (each for each in others if puzzle.is_plain_change(bases[0], each))
+        if any(others):
             table.doubt(f"several positions meet {quoted(text)}; add atoms to leave one", text)
         return found
 

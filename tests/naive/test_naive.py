@@ -14,7 +14,8 @@ from tests.naive.trial import judge, shown, trial
 
 FAULTS = Path(__file__).parents[1] / "released" / "faults"
 FOUND = Path(__file__).parent / "found"
-SEEDS = range(140)
+# The last three met a joined door's token, a sealed colour, and the special token in a `set`.
+SEEDS = [*range(140), 22477, 30715, 31205]
 
 
 def naive_verdicts(table, read):
