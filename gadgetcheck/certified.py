@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from gadgetcheck.inputs import problem_of
@@ -9,11 +11,15 @@ from gadgetcheck.results import result_of
 from gadgetcheck.solving import Solution
 from puzzles.errors import InputError, quoted
 from puzzles.files.documents import Table
+from puzzles.gadget import Claim, Gadget
 from verify.answers import Answer, Stopped
+from verify.certificates.corrections import was_corrected
 from verify.certificates.folders import Rejected
 from verify.certificates.rechecking import NOTHING, Saved
 from verify.certificates.runs import LISTED
+from verify.certificates.writing import for_claim, save
 from verify.claims import verdicts
+from verify.claims.checking import check_claim
 from verify.claims.plans import Task, claims_of, plan
 from verify.claims.verdicts import Outcome
 from verify.queries import Reach
@@ -37,12 +43,18 @@ def confirmed(saved: Saved) -> tuple[str, list[str]]:
     """
     try:
         manifest = saved.manifest
-        manifest.allow(("format", "command", "answer", "encoding", "evidence", LISTED))
+        manifest.allow(("format", "command", "answer", "encoding", "meaning", "evidence", LISTED))
         if (command := manifest.need("command", str)) not in _COMMANDS:
             raise Rejected(f"no command {quoted(command)} writes certificates")
         (claimed := manifest.table("answer")).need("verdict", str)
-        shown = _COMMANDS[command](saved, claimed)
-        unchecked = _compare(saved, claimed.data, shown.fields)
+        try:
+            shown = _COMMANDS[command](saved, claimed)
+            unchecked = _compare(saved, claimed.data, shown.fields)
+        except Rejected:
+            if command != "check" or not (fresh := _afresh(saved, claimed)):
+                raise
+            shown = fresh
+            unchecked = ["evidence", *_compare(saved, claimed.data, shown.fields)]
     except InputError as error:
         raise Rejected(str(error)) from None
     return shown.sentence, unchecked + saved.folder.unread()
@@ -65,7 +77,7 @@ def _compare(saved: Saved, claimed: Mapping[str, Any], shown: Mapping[str, Any])
     for record in saved.records:
         if (missing := record.get("missing", str)) is not None:
             raise Stopped(f"the certificate says that it lacks evidence: {missing[:200]}")
-    if claimed.get("optimal") and shown["optimal"] is False and shown["moves"]:
+    if claimed.get("optimal") and shown.get("optimal") is False and shown["moves"]:
         raise Rejected("nothing shows that the play is shortest")
     raise Rejected(wrong[0])
 
@@ -90,11 +102,38 @@ def _solution(saved: Saved, claimed: Table) -> Shown:
     return Shown(fields, f"no solution within {answer.lower_bound - 1} {puzzle.metric}")
 
 
-def _claim(saved: Saved, claimed: Table) -> Shown:
-    gadget, name, bound = saved.gadget(), claimed.need("claim", str), _bound(claimed)
+def _named_claim(gadget: Gadget, name: str) -> Claim:
     claim = next((claim for claim in claims_of(gadget) if claim.name == name), None)
     if claim is None:
         raise Rejected(f"the gadget has no claim {quoted(name)}")
+    return claim
+
+
+def _afresh(saved: Saved, claimed: Table) -> Shown | None:
+    """The verdict by new evidence, if the claim's meaning was corrected after this was written.
+
+    Of the other fields, only those that agree are shown.
+    """
+    gadget, limits = saved.gadget(), saved.limits._replace(max_moves=_bound(claimed))
+    claim = _named_claim(gadget, claimed.need("claim", str))
+    if not was_corrected(gadget, claim, saved.manifest.get("meaning", int) or 1):
+        return None
+    if claimed.need("verdict", str) == "unknown":
+        return Shown({"verdict": "unknown"}, f"{claim.name}: unknown")
+    checked = check_claim(gadget, claim, "auto" if limits.max_moves is None else "sat", limits)
+    if checked.outcome.verdict == "unknown":
+        raise Stopped(checked.outcome.reason)
+    fields = result_of(gadget, claim, checked.outcome, 0).to_json()
+    with TemporaryDirectory() as folder:
+        save(for_claim(gadget, checked, fields, limits), Path(folder))
+        shown = _claim(fresh := Saved(Path(folder), limits), fresh.manifest.table("answer"))
+    agreeing = {k: v for k, v in shown.fields.items() if k == "verdict" or claimed.data.get(k) == v}
+    return shown._replace(fields=agreeing)
+
+
+def _claim(saved: Saved, claimed: Table) -> Shown:
+    gadget, name, bound = saved.gadget(), claimed.need("claim", str), _bound(claimed)
+    claim = _named_claim(gadget, name)
     undecided = claimed.need("verdict", str) == "unknown" and not claimed.get("vacuous", bool)
     if undecided and not saved.records and bound is None:  # It may never have been planned.
         outcome = Outcome("unknown", "", NOTHING)

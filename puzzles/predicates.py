@@ -1,7 +1,7 @@
 """The syntax of predicates: atoms joined by `and`, `or`, `not` and brackets."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -52,6 +52,14 @@ def substitute(predicate: Predicate, replace: Callable[[Atom], Predicate]) -> Pr
     if isinstance(predicate, Atom):
         return replace(predicate)
     return Compound(predicate.keyword, tuple(substitute(p, replace) for p in predicate.parts))
+
+
+def bare_words(predicate: Predicate) -> Iterator[str]:
+    """The atoms that have no arguments: keywords, definitions and states."""
+    if isinstance(predicate, Compound):
+        yield from (word for part in predicate.parts for word in bare_words(part))
+    elif not predicate.arguments:
+        yield predicate.name
 
 
 def meaning(predicate: Predicate, of_atom: Callable[[Atom], Condition]) -> Condition:

@@ -6,8 +6,9 @@ so a certificate holds the `rules` form and needs no code.
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
+from itertools import count
 from typing import Any, TypeVar
 
 from puzzles.errors import InputError, Stopped, quoted
@@ -15,6 +16,7 @@ from puzzles.families import FAMILIES
 from puzzles.files.documents import Table
 from puzzles.files.puzzle_file import COMMON_KEYS, kind_of
 from puzzles.files.text import read_text
+from puzzles.predicates import Atom, bare_words, parse, substitute
 
 ENTRY_POINTS = "gadgetcheck.families"
 RETURNED = ("cells", "moves", "values", "legal", "counts", "positions", "goal", "define", "title")
@@ -70,9 +72,29 @@ def as_rules(document: Table) -> Table:
     if not isinstance(made, dict) or made.keys() - RETURNED:
         cause = f"the family {kind} should return a dict with no keys but {', '.join(RETURNED)}"
         raise document.error(cause, "puzzle")
-    if "define" in made and isinstance(shared.get("define"), dict):
+    if isinstance(made.get("define"), dict) and isinstance(shared.get("define"), dict):
+        with document.reading("define"):
+            made = _out_of_the_way(made, shared["define"])
         shared["define"] = made["define"] | shared["define"]
     return document.holding({"title": kind} | made | shared | {"puzzle": "rules"})
+
+
+def _out_of_the_way(made: dict[str, Any], own: Collection[str]) -> dict[str, Any]:
+    """The family's words keep their meaning in its own goal, though the file defines them anew."""
+    names = {}
+    for word in (word for word in made["define"] if word in own):
+        spare = (f"{'family.' * n}{word}" for n in count(1))
+        names[word] = next(name for name in spare if name not in own and name not in made["define"])
+
+    def reworded(text: object) -> object:
+        if not (isinstance(text, str) and names.keys() & bare_words(parse(text))):
+            return text
+        return str(substitute(parse(text), lambda a: Atom(names[a.name]) if str(a) in names else a))
+
+    made = made | {"define": {names.get(k, k): reworded(v) for k, v in made["define"].items()}}
+    if isinstance(goal := made.get("goal"), dict):
+        made["goal"] = {key: reworded(text) for key, text in goal.items()}
+    return made
 
 
 def _plain(value: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import count
 
 from puzzles.conditions import exactly
 from puzzles.errors import InputError, quoted
@@ -9,6 +10,7 @@ from puzzles.files.claims import ClaimReader
 from puzzles.files.documents import FORMAT, NAME, Table
 from puzzles.files.plays import read_move
 from puzzles.files.ports import read_ports
+from puzzles.files.predicates import remark_on_states
 from puzzles.files.puzzle_file import read_puzzle
 from puzzles.files.states import read_states
 from puzzles.gadget import Assumption, Claim, Gadget
@@ -19,11 +21,18 @@ from puzzles.vocabulary import RESERVED, Vocabulary
 
 
 def read_gadget(document: Table) -> Gadget:
-    reader = _read_all_but_claims(document := _afresh(document))
+    reader = _read_all_but_claims(document := document.afresh())
     claims: dict[str, Claim] = {}
-    for table in map(_afresh, document.tables("claims")):
+    tables = [table.afresh() for table in document.tables("claims")]
+    given = {table.get("name", str) for table in tables}
+    for table in tables:
         claim = reader.claim(table)
         warnings, doubts = _remarks(table)
+        if not table.get("name", str):
+            names = (claim.name if n == 1 else f"{claim.name} ({n})" for n in count(1))
+            claim = replace(
+                claim, name=next(n for n in names if n not in given and n not in claims)
+            )
         if claim.name in claims:
             raise table.error(f"two claims are named {quoted(claim.name)}; rename one")
         claims[claim.name] = replace(claim, warnings=warnings, doubts=doubts)
@@ -32,13 +41,8 @@ def read_gadget(document: Table) -> Gadget:
 
 
 def _read_other(document: Table) -> ClaimReader:
-    reader = _read_all_but_claims(document := _afresh(document))
+    reader = _read_all_but_claims(document := document.afresh())
     return _closed(document, reader)
-
-
-def _afresh(table: Table) -> Table:
-    """The table with a ledger of its own."""
-    return Table(table.data, table.source, table.text, table.offset)
 
 
 def _remarks(table: Table) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -102,6 +106,7 @@ def _vocabulary(table: Table, gadget: Gadget) -> Vocabulary:
             if name in ("starts", "title"):
                 raise InputError(f"{name} belongs above the first [table]")
             words.condition(name)
+        remark_on_states(words, table, text)
     return words
 
 

@@ -1,11 +1,12 @@
 """The keys that say which plays a claim, or the other side of a comparison, speaks of."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from enum import Enum
 
 from puzzles.conditions import TRUE, Condition, State, all_of, holds
 from puzzles.errors import InputError, quoted, unknown
 from puzzles.files.documents import Table
+from puzzles.files.predicates import read_predicate
 from puzzles.files.states import read_state_names
 from puzzles.gadget import Crossing, Gadget
 from puzzles.game import Game, Restriction
@@ -33,8 +34,7 @@ class Scene:
     def condition(self, table: Table, key: str) -> Condition:
         if (text := table.get(key, str)) is None:
             return TRUE
-        with table.reading(text, key):
-            return self.words.condition(text)
+        return read_predicate(self.words, table, text, key)
 
     def crossings(self, table: Table, key: str) -> list[Crossing]:
         named = {crossing.name: (crossing,) for crossing in self.gadget.crossings}
@@ -55,7 +55,7 @@ class Scene:
                 raise table.error(unknown("assumption", name, known).cause, name)
         anywhere = table.texts("from") == [ANY_POSITION]
         names = None if anywhere else read_state_names(table, "from", self.gadget)
-        game = self._closed(self.gadget.game(names, without), self.crossings(table, "closed"))
+        game = self._closed(self.gadget.game(names, without), table)
         wanted, kept = self.condition(table, "start"), self.condition(table, "while")
         if not anywhere:
             picked = {name: state for name, state in game.starts.items() if holds(wanted, state)}
@@ -67,7 +67,12 @@ class Scene:
             return game.starting({}), f"{error.cause}; narrow them with start"
         return game.starting(picked).keeping(kept), None
 
-    def _closed(self, game: Game, closed: Sequence[Crossing]) -> Game:
+    def _closed(self, game: Game, table: Table) -> Game:
+        if (closed := self.crossings(table, "closed")) and isinstance(game.puzzle, OpenPuzzle):
+            if game.puzzle.needs_walls:
+                cause = "a rule needs a wall, and a closed port may or may not count as one"
+                table.doubt(f"{cause}; draw the board without the port", "closed")
+            game = game.puzzle.walled_up(game, [way.name for way in closed])
         plain = [way for way in closed if way.events is None]
         if moves := frozenset(move for way in plain for move in way.enter | way.leave):
             game = game.restricted(Restriction(TRUE, moves))
@@ -103,7 +108,8 @@ class Scene:
             if not picked and not is_named:
                 continue
             culprit = self._assumption_against(picked, table) if picked else "start"
-            cause = f"{culprit or 'while'} rules out the state {name}, where play should start"
+            keys = " or ".join(key for key in ("while", "closed") if key in table)
+            cause = f"{culprit or keys} rules out the state {name}, where play should start"
             if culprit or is_named or starts is not Starts.SOME:
                 return f"{cause}; mend that, or list the other states in from"
             if "starts" in self.gadget.document:

@@ -5,6 +5,7 @@ from typing import Any
 from puzzles.errors import unknown
 from puzzles.families import FAMILIES, family_named
 from puzzles.files.documents import Table
+from puzzles.files.predicates import read_predicate
 from puzzles.rules import Puzzle
 from puzzles.vocabulary import Vocabulary
 
@@ -43,8 +44,7 @@ def keys_of(document: Table) -> tuple[str, ...]:
 def _read_reach(puzzle: Puzzle, goal: Table, define: Table) -> None:
     text, puzzle.goal = goal.need("reach", str), None
     words = Vocabulary(puzzle, {name: define.need(name, str) for name in define.data})
-    with goal.reading(text, "goal"):
-        puzzle.goal = words.condition(text)
+    puzzle.goal = read_predicate(words, goal, text, "goal")
     used = {name: meaning for name, meaning in words.definitions.items() if name in words.named}
     puzzle.reach = {"goal": {"reach": text}, **({"define": used} if used else {})}
 

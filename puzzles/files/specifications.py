@@ -6,6 +6,7 @@ from puzzles.conditions import TRUE
 from puzzles.errors import InputError, quoted, unknown
 from puzzles.files.documents import NAME, Table
 from puzzles.files.narrowing import Scene
+from puzzles.files.predicates import remark_on_states
 from puzzles.gadget import Change, Gadget
 from puzzles.specification import WIN, Specification, Transition
 
@@ -25,6 +26,8 @@ def read_changes(table: Table, scene: Scene) -> tuple[Change, ...]:
                 if name not in scene.gadget.states:
                     raise unknown("state", name, scene.gadget.states)
             when = TRUE if match[4] is None else scene.words.condition(match[4])
+            if match[4] is not None:
+                remark_on_states(scene.words, table, match[4])
             pairs = [(source, target) for source in sources for target in targets]
             pairs += [(target, source) for source, target in pairs if match[2] == "<->"]
             changes += [Change(source, target, when) for source, target in pairs]

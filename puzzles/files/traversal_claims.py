@@ -8,7 +8,7 @@ from puzzles.files.traversals import read_pattern
 from puzzles.gadget import Gadget
 from puzzles.game import Game
 from puzzles.motion.claims import Side, Traversing
-from puzzles.motion.gadgets import game_from, gates, is_away, why_no_traversals
+from puzzles.motion.gadgets import game_from, gates, is_away, passage, why_no_traversals
 from puzzles.motion.machines import listed
 from puzzles.motion.order import UNORDERED, port_order, same_order
 
@@ -28,7 +28,8 @@ def read_traversing(
     if kind == "simulates":
         return game, _simulation(gadget, table, read_other)
     pattern = read_pattern(table, kind, _names(gadget))
-    return game, Traversing(gates(gadget, sum(filter(None, pattern), ())), tuple(pattern))
+    ours = gates(gadget, sum(filter(None, pattern), ()))
+    return game, Traversing(ours, tuple(item and passage(gadget, ours, item) for item in pattern))
 
 
 def _names(gadget: Gadget) -> list[str]:
@@ -40,8 +41,9 @@ def _simulation(gadget: Gadget, claim: Table, read_other: Callable[[Table], Gadg
     other, name = _other(gadget, table, read_other), table.get("name", str) or "the machine"
     if cause := why_no_traversals(other):
         raise InputError(f"{name} cannot be simulated: {cause}")
-    ours_for = _renaming(table.table("rename"), _names(gadget), _names(other))
-    theirs = gates(other, [port for port in ours_for if ours_for[port] in _names(gadget)])
+    ours_for = _renaming(rename := table.table("rename"), _names(gadget), _names(other))
+    # Their ways are told apart only if the claim names one, or if one is a whole port of ours.
+    theirs = gates(other, [*rename.data.values(), *(port.name for port in gadget.ports)])
     renamed = [ours_for[port] for port in theirs]
     ours = gates(gadget, renamed)
     if sorted(ours) != sorted(renamed):

@@ -5,14 +5,14 @@ cannot is *broken*. If no broken state can be mended, then a winning agent never
 in one, and we may assume so.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from puzzles.conditions import TRUE, Not, State, exactly
 from puzzles.errors import InputError, quoted
 from puzzles.gadget import Assumption, Gadget
 from puzzles.game import Game
-from puzzles.motion.gadgets import first_leak, gates, is_away, modestly
-from puzzles.motion.machines import Traversal, listed
+from puzzles.motion.gadgets import first_leak, gates, is_away, modestly, passage
+from puzzles.motion.machines import Passage, listed
 from puzzles.motion.open_puzzle import CHECKS, OpenPuzzle
 from puzzles.motion.visits import Spot, Visits, reached
 
@@ -27,7 +27,7 @@ def postselection(gadget: Gadget) -> Assumption:
         puzzle.broken = None
         return Assumption(CHECKS)
     history = _History(gadget, visits, named)
-    sound = history.passing(puzzle.checks)
+    sound = history.passing([passage(gadget, visits.ports, check) for check in puzzle.checks])
     broken = history.states - sound
     if mendable := broken & history.leading_to(sound, visits.ports, visits.ports):
         raise history.mending(mendable, sound)
@@ -62,7 +62,7 @@ class _History:
             yield after
 
     def leading_to(
-        self, ends: Iterable[int], entries: Sequence[str], exits: Sequence[str]
+        self, ends: Iterable[int], entries: Collection[str], exits: Collection[str]
     ) -> set[int]:
         """The states from which one traversal between these ports can reach one of `ends`."""
         return {number for number, port in self._back_from(ends, exits) if port in entries}
@@ -71,14 +71,14 @@ class _History:
         """The positions, with the agent in or out, from which no visit leads to one of `ends`."""
         return self._seen - {number for number, _ in self._back_from(ends, self.visits.ports)}
 
-    def _back_from(self, ends: Iterable[int], exits: Sequence[str]) -> Iterable[Spot]:
+    def _back_from(self, ends: Iterable[int], exits: Collection[str]) -> Iterable[Spot]:
         lasts = ((end, exit) for end in ends for exit in exits)
         return reached(lasts, lambda spot: self._before.get(spot, ()))
 
-    def passing(self, checks: Sequence[Traversal]) -> set[int]:
+    def passing(self, checks: Sequence[Passage]) -> set[int]:
         states = self.states
-        for entry, exit in reversed(checks):
-            states = self.leading_to(states, [entry], [exit])
+        for entries, exits in reversed(checks):
+            states = self.leading_to(states, entries, exits)
         return states
 
     def mending(self, mendable: set[int], sound: set[int]) -> InputError:

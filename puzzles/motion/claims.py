@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from puzzles.gadget import Gadget
 from puzzles.game import Game
-from puzzles.motion.machines import Traversal
+from puzzles.motion.machines import Passage
 from puzzles.motion.visits import Gate
 
 
@@ -25,7 +25,7 @@ class Traversing(NamedTuple):
     """
 
     gates: Mapping[str, Gate]
-    pattern: tuple[Traversal | None, ...] = ()
+    pattern: tuple[Passage | None, ...] = ()
     other: Side | None = None
     any_order: bool = False
     misorder: str | None = None

@@ -7,7 +7,7 @@ from puzzles.conditions import State, any_of, holds
 from puzzles.errors import InputError, quoted, unknown
 from puzzles.gadget import Gadget
 from puzzles.game import Game
-from puzzles.motion.machines import Machine, listed
+from puzzles.motion.machines import Machine, Passage, Traversal, listed
 from puzzles.motion.minimising import compact, minimal
 from puzzles.motion.open_puzzle import OpenPuzzle, leaking
 from puzzles.motion.order import UNORDERED, port_order
@@ -71,6 +71,12 @@ def gates(gadget: Gadget, apart: Collection[str] = ()) -> dict[str, Gate]:
             leave = frozenset(move for way in port.crossings for move in way.leave)
             found[port.name] = Gate(enter, leave)
     return found
+
+
+def passage(gadget: Gadget, among: Collection[str], traversal: Traversal) -> Passage:
+    """A port whose ways are told apart `among` these gates stands for any of them."""
+    ways = {port.name: [way.name for way in port.crossings] for port in gadget.ports}
+    return Passage(*(frozenset([name] if name in among else ways[name]) for name in traversal))
 
 
 def game_from(gadget: Gadget, state: str | None = None) -> Game:

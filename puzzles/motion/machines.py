@@ -14,6 +14,17 @@ class Traversal(NamedTuple):
         return f"{self.entry} > {self.exit}"
 
 
+class Passage(NamedTuple):
+    """Any traversal from one of the `entries` to one of the `exits`."""
+
+    entries: frozenset[str]
+    exits: frozenset[str]
+
+    @classmethod
+    def of(cls, traversal: Traversal) -> "Passage":
+        return cls(frozenset([traversal.entry]), frozenset([traversal.exit]))
+
+
 class Transition(NamedTuple):
     source: str
     entry: str

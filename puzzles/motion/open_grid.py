@@ -9,15 +9,16 @@ agent is outside or inside, or by which port something else got out. Such a leak
 since the corridor's last cell would from then on pass for a wall.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-from puzzles.conditions import Condition, State, all_of, equals
+from puzzles.conditions import Condition, State, all_of, any_of, equals
 from puzzles.errors import InputError, quoted, unknown
 from puzzles.families.grid import Grid, Rewrite
 from puzzles.files.limits import check_moves
 from puzzles.gadget import Crossing, Event, Port
+from puzzles.game import Game, Restriction
 from puzzles.grid import SIDES, WAYS, Cell, cell_name
 from puzzles.layout import Corridor, Layout
 from puzzles.motion.open_puzzle import OUTSIDE, OpenPuzzle, entering, leaving
@@ -122,6 +123,20 @@ class OpenGrid(OpenPuzzle):
                     needs = *(equals(cell, old) for cell, old, _ in cells), inside
                     yield Move(self._names[run[named_at]] + ending, needs, tuple(sets))
 
+    def walled_up(self, game: Game, ways: Collection[str]) -> Game:
+        """With these corridors filled in: nothing is in them, and no rule finds room there."""
+        cells = {cell for each in self.corridors if each.name in ways for cell in each.cells}
+        reaching = (m for m in self._rewritings() if any(cell in cells for cell, _ in m.needs))
+        barred = (Restriction(all_of(move.needs), frozenset([move.name])) for move in reaching)
+        vacant = all_of(equals(cell, self.rules.empty) for cell in sorted(cells))
+        return game.restricted(*barred).keeping(vacant)
+
+    @property
+    def needs_walls(self) -> bool:
+        """Whether some rule applies only beside a wall."""
+        needed = {value for rewrite in self.grid.rewrites for value in rewrite.before}
+        return any(len(self.grid.made_from(value)) == 1 for value in needed)
+
     def leak_events(self) -> Iterator[Event]:
         for number, port in enumerate(self.leaks, FIRST_LEAK):
             for move in (move for move in self.moves if (self.agent, number) in move.sets):
@@ -163,9 +178,11 @@ class OpenGrid(OpenPuzzle):
         return {**super().atoms(), "leak(port)": self._leak}
 
     def _leak(self, name: str) -> Condition:
-        if name not in self.leaks:
-            raise unknown("port", name, self.leaks)
-        return self.leaks[name]
+        ways = {port.name: [way.name for way in port.crossings] for port in self.own_ports}
+        ways |= {way: [way] for way in self.leaks}
+        if name not in ways:
+            raise unknown("port", name, ways)
+        return any_of(self.leaks[way] for way in ways[name])
 
     def fault(self, state: State) -> str | None:
         grid, rules = self.grid, self.rules

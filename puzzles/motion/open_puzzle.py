@@ -1,10 +1,11 @@
 """What machines, systems and open grids share: one agent, who starts outside."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from types import MappingProxyType
 
 from puzzles.conditions import Condition, Is, State
 from puzzles.gadget import Event, Port
+from puzzles.game import Game
 from puzzles.motion.machines import Traversal
 from puzzles.rules import Puzzle, Tabulated
 
@@ -47,6 +48,15 @@ class OpenPuzzle(Tabulated):
     broken: frozenset[State] | None = frozenset()
     # What it inherits from its parts; see `caveats`.
     caveats: tuple[str, ...] = ()
+
+    def walled_up(self, game: Game, ways: Collection[str]) -> Game:
+        """What else changes when the agent can neither enter nor leave by these ways."""
+        return game
+
+    @property
+    def needs_walls(self) -> bool:
+        """Whether walling up a port might allow a move."""
+        return False
 
     def leak_events(self) -> Iterable[Event]:
         return ()

@@ -4,11 +4,11 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from puzzles.conditions import State
-from puzzles.motion.machines import Traversal
+from puzzles.motion.machines import Passage, Traversal
 from puzzles.motion.visits import Ends, Visits
 
 # In a pattern, None stands for any traversals, or none.
-Pattern = Sequence[Traversal | None]
+Pattern = Sequence[Passage | None]
 Node = TypeVar("Node", bound=Hashable)
 NOWHERE: Ends = frozenset()
 
@@ -35,8 +35,10 @@ def first_match(visits: Visits, start: State, pattern: Pattern) -> tuple[Travers
     def following(node: tuple[Ends, int]) -> Iterator[tuple[Traversal, tuple[Ends, int]]]:
         for traversal, ends in visits.after(node[0]).items():
             for done in _skipping(pattern, node[1]):
-                if pattern[done] in (None, traversal):
-                    yield traversal, (ends, done + (pattern[done] is not None))
+                if (item := pattern[done]) is None:
+                    yield traversal, (ends, done)
+                elif traversal.entry in item.entries and traversal.exit in item.exits:
+                    yield traversal, (ends, done + 1)
 
     found = _shortest((visits.only(start), 0), following, lambda n: not any(pattern[n[1] :]))
     return found and found[0]

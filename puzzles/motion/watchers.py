@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import TypeVar
 
 from puzzles.conditions import FALSE, TRUE
-from puzzles.motion.machines import Machine
+from puzzles.motion.machines import Machine, Passage
 from puzzles.motion.sequences import Pattern
 from puzzles.motion.visits import Gate
 from puzzles.watcher import Mode, Reaction, Watcher
@@ -46,7 +46,7 @@ def awaiting(pattern: Pattern, gates: Mapping[str, Gate]) -> Watcher:
     def arrived(done: int) -> Iterator[Progress]:
         yield done, None
         for number in range(done, len(pattern)):
-            if (item := pattern[number]) is not None and item.entry != item.exit:
+            if (item := pattern[number]) is not None and item.entries.isdisjoint(item.exits):
                 return
             yield number + 1, None
 
@@ -55,8 +55,11 @@ def awaiting(pattern: Pattern, gates: Mapping[str, Gate]) -> Watcher:
             (done, True)
             for done, where in memory
             if done < len(pattern)
-            if where == port or (where is None and (pattern[done] or (port,))[0] == port)
+            if where == port or (where is None and begins(pattern[done], port))
         )
+
+    def begins(item: Passage | None, port: str) -> bool:
+        return item is None or port in item.entries
 
     def leave(memory: frozenset[Progress], port: str) -> frozenset[Progress]:
         found: set[Progress] = set()
@@ -64,7 +67,7 @@ def awaiting(pattern: Pattern, gates: Mapping[str, Gate]) -> Watcher:
             if (item := pattern[done]) is None:
                 found.update(arrived(done))
             else:
-                found.update([(done, port), *(arrived(done + 1) if port == item.exit else ())])
+                found.update([(done, port), *(arrived(done + 1) if port in item.exits else ())])
         return frozenset(found)
 
     whole = len(pattern), None

@@ -62,7 +62,9 @@ def _survives_losing_the_drawing(kind: str, answer: Mapping[str, Any]) -> bool:
 def unproved(shown: Mapping[str, Any]) -> list[str]:
     """Format 1 counted the states of a finished search, even if its evidence was an invariant."""
     exhaustive = shown["verdict"] in ("unsolvable", "proved", "refuted", "unknown")
-    return ["states"] if exhaustive and shown["states"] is None and not shown["moves"] else []
+    return (
+        ["states"] if exhaustive and shown.get("states") is None and not shown.get("moves") else []
+    )
 
 
 def own_files(path: Path) -> list[str]:

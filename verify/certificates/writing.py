@@ -11,6 +11,7 @@ from puzzles.files.saving import write_folder
 from puzzles.gadget import Gadget
 from verify.answers import Answer, Limits
 from verify.certificates import format1
+from verify.certificates.corrections import MEANING
 from verify.certificates.evidence import Evidence, gather
 from verify.certificates.folders import FORMAT, MANIFEST, PUZZLE, Files
 from verify.certificates.formulas import ENCODING
@@ -79,6 +80,7 @@ def _assemble(
         "command": command,
         "answer": answer,
         "encoding": ENCODING,
+        "meaning": MEANING,
         "evidence": [each.record for each in evidence],
     }
     missing = next((each.record["missing"] for each in evidence if "missing" in each.record), None)

@@ -58,7 +58,8 @@ def _leaks(gadget: Gadget, game: Game, plan: Plan) -> Iterator[Task]:
                 starts[f"{name}#{len(starts)}" if name in starts else name] = start
         query = Reach(game.starting(starts), any_of(puzzle.leaks.values()))
         of_other = puzzle is not gadget.puzzle
-        yield Task(query, False, "a play leaks", is_guard=True, of_other=of_other)
+        if query.game.starts:
+            yield Task(query, False, "a play leaks", is_guard=True, of_other=of_other)
 
 
 def described(task: Task, answer: Answer) -> str:

@@ -6,11 +6,12 @@ traversals. So we first look for that sequence, and ask the engines for a play t
 
 from collections.abc import Iterator, Mapping
 
+from puzzles.files.documents import Table
 from puzzles.gadget import Claim, Gadget
 from puzzles.game import Game
 from puzzles.motion.claims import Traversing
 from puzzles.motion.gadgets import first_leak
-from puzzles.motion.machines import Traversal, listed
+from puzzles.motion.machines import Passage, Traversal, listed
 from puzzles.motion.minimising import minimal
 from puzzles.motion.sequences import difference, first_match
 from puzzles.motion.visits import Gate, Visits
@@ -68,7 +69,7 @@ def possible(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
     watcher = awaiting(terms.pattern, terms.gates)
     for name, start in claim.game.starts.items():
         game = claim.game.starting({name: start})
-        yield Task(_watch(game, watcher), True, f"no play from {name} makes {_written(terms)}")
+        yield Task(_watch(game, watcher), True, f"no play from {name} makes {_written(claim)}")
 
 
 def impossible(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
@@ -92,13 +93,13 @@ def impossible(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
         )
     else:
         watcher = awaiting(terms.pattern, terms.gates)
-        yield Task(_watch(claim.game, watcher), False, f"the agent can make: {_written(terms)}")
+        yield Task(_watch(claim.game, watcher), False, f"the agent can make: {_written(claim)}")
 
 
 def _making(
     game: Game, gates: Mapping[str, Gate], sequence: tuple[Traversal, ...], who: str
 ) -> Task:
-    query = _watch(game, awaiting(sequence, gates))
+    query = _watch(game, awaiting([*map(Passage.of, sequence)], gates))
     return Task(query, False, f"{who}: {listed(sequence)}", traversals=tuple(map(str, sequence)))
 
 
@@ -106,5 +107,6 @@ def _watch(game: Game, watcher: Watcher) -> Watch:
     return Watch(game, watcher, dict.fromkeys(game.starts.values(), 0))
 
 
-def _written(terms: Traversing) -> str:
-    return listed([item or "..." for item in terms.pattern])
+def _written(claim: Claim) -> str:
+    texts = Table(claim.written).texts(claim.kind)
+    return listed([" > ".join(map(str.strip, t.split(">"))) if ">" in t else "..." for t in texts])

@@ -1,0 +1,27 @@
+"""Claims whose queries changed when their meaning was corrected.
+
+A certificate from before then may have the right verdict, with evidence about other plays.
+"""
+
+from puzzles.gadget import Claim, Gadget
+from puzzles.motion.claims import Traversing
+from puzzles.motion.open_puzzle import OpenPuzzle
+
+# A certificate says under which meaning it was written. One that does not say had the first.
+MEANING = 2
+
+
+def was_corrected(gadget: Gadget, claim: Claim, since: int) -> bool:
+    if since >= MEANING:
+        return False
+    terms = claim.subject if isinstance(claim.subject, Traversing) else None
+    other = terms.other if terms else claim.reference
+    sides = [gadget, *([other.gadget] if other and other.gadget else [])]
+    tables = [claim.written, *(each for each in claim.written.values() if isinstance(each, dict))]
+    puzzles = [side.puzzle for side in sides if isinstance(side.puzzle, OpenPuzzle)]
+    closes_a_corridor = any(p.leaks for p in puzzles) and any("closed" in t for t in tables)
+    has_ways = any(len(port.crossings) > 1 for side in sides for port in side.ports)
+    may_name_ways = has_ways and (terms is not None or any(p.checks for p in puzzles))
+    # A query without a start is no longer asked, and a start that `after` leads to is renamed.
+    has_other_starts = not claim.game.starts or bool(claim.reference and claim.reference.after)
+    return closes_a_corridor or may_name_ways or has_other_starts
