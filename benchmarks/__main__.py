@@ -1,78 +1,105 @@
 """python -m benchmarks: runs gadgetcheck and its peers, and writes the ratios."""
 
-import json
 import os
 import platform
 import shutil
 import sys
 import tempfile
 from argparse import ArgumentParser
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
+from functools import cache
 from importlib.metadata import version
+from math import inf
 from pathlib import Path
 
-from benchmarks.contests import Contests
-from benchmarks.designing import Designing
-from benchmarks.measuring import REPEAT_BELOW, REPEATS, Disagreement
-from benchmarks.peers import BMC3, PDR, RELEASE, abc_version, release
+from benchmarks import contests, designing, measuring, ourselves, peers, record, samples
+from benchmarks.measuring import OURS, Disagreement, Words
 from benchmarks.rows import Row, Setup
 from benchmarks.scaling import scaling
-from puzzles.files.saving import write_file
 
-METHOD = f"""\
-Every time is the wall time of a whole process, start-up included, with compiled code cached.
-Runs under {REPEAT_BELOW:g} s are the median of {REPEATS}. All answers were checked to agree.
-A ratio is the peer's time over ours, so more is better. A run that hit its cap counts as the cap.
-
-ABC reads the circuit of `gadgetcheck export`: the same encoding with next states as functions, a
-legal-state guard and our invariants. Making it is not timed. ABC gets the faster of `{BMC3[0]}`
-and `{BMC3[1]}` (only the first on wide boards), or of `{PDR[0]}` and `{PDR[1]}`.
-
-States a second leave out start-up and reading on both sides, though ours include loading the
-kernels. The plain Python search uses tuples and a set on our rules, and runs for up to 5 s.
-Beside the search in C, ours includes making its rules, but not loading the kernels.
-
-The release is commit `{RELEASE}`, taken from git. Both sides get the same flags, so ours may use a
-second core where the release would not; the database is held to one."""
+_IN_ORDER: Sequence[Callable[[Setup], Iterator[Row]]] = (
+    contests.many_boards, contests.one_board, contests.bounded, contests.wide, contests.unsolvable,
+    contests.safety, contests.reduced, contests.steps, ourselves.auto, ourselves.release,
+    designing.leaky, designing.paper, designing.mutate, ourselves.mutants, designing.compose,
+    designing.wider, designing.derived, ourselves.release_designing, scaling,
+)  # fmt: skip
+ROWS = {rows.__name__: rows for rows in _IN_ORDER}
 
 
-def main(words: Sequence[str] | None = None) -> int:
+def _parser() -> ArgumentParser:
     parser = ArgumentParser(
         "python -m benchmarks", description="Measure gadgetcheck beside its peers."
     )
-    parser.add_argument("--data", type=Path, required=True, help="the folder of published puzzles")
-    parser.add_argument("--abc", default=shutil.which("berkeley-abc") or shutil.which("abc"))
-    parser.add_argument("--fogleman", metavar="PATH", help="see docs/speed.md")
-    parser.add_argument("--fogleman-wide", metavar="PATH", help="the same, built for 64 pieces")
-    parser.add_argument("--only", nargs="+", metavar="ROW", help="print these rows; write nothing")
-    parser.add_argument("--out", type=Path, default=Path("results"))
-    given = parser.parse_args(words)
+    add = parser.add_argument
+    add("--data", type=Path, required=True, help="the folder of published puzzles")
+    add("--abc", default=shutil.which("berkeley-abc") or shutil.which("abc"))
+    add("--fogleman", metavar="PATH", help="see docs/speed.md")
+    add("--fogleman-wide", metavar="PATH", help="the same, built for 64 pieces")
+    add("--release", metavar="COMMIT", help=f"the rows `release*` use it, not {peers.LAST_RELEASE}")
+    add("--only", nargs="+", choices=ROWS, metavar="ROW", help=f"any of {', '.join(ROWS)}")
+    add("--cap", type=float, default=inf, metavar="S", help="lower every cap to this, for a trial")
+    add("--out", type=Path, default=Path("results"))
+    return parser
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    given = (parser := _parser()).parse_args(words)
     if not (given.data / "expected.tsv").is_file():
         parser.error(f"{given.data} has no expected.tsv")
-    rows: list[Row] = []
+    if not given.cap > 0:
+        parser.error("--cap must be a positive number of seconds")
+    for program in filter(None, (given.abc, given.fogleman, given.fogleman_wide)):
+        if not shutil.which(program):
+            parser.error(f"{program} is no program that can be run")
+    release = peers.commit_named(given.release) if given.release else peers.LAST_RELEASE
+    if release is None:
+        parser.error(f"--release: git knows no commit {given.release}")
+    try:
+        saved = record.load(given.out)
+    except ValueError as error:
+        parser.error(f"{given.out / 'benchmark.json'}: {error}; move it, or use another --out")
+    stamp, status = {"commit": _commit(), "machine": _machine(given.abc)}, 0
     with tempfile.TemporaryDirectory() as scratch:
-        programs = given.abc, given.fogleman, given.fogleman_wide, release(Path(scratch))
-        setup = Setup(given.data, Path(scratch), *programs)
-        contests = (racing := Contests(setup)).by_name() | Designing(setup).by_name()
-        if strays := set(given.only or ()) - {*contests, "scaling"}:
-            parser.error(
-                f"no row is named {strays.pop()}; the rows are {', '.join(contests)}, scaling"
-            )
-        try:
-            for name in given.only or contests:
-                racing.group = name
-                found = contests[name]() if name in contests else ()
-                for row in [found] if isinstance(found, Row) else found:
-                    rows.append(row)
-                    print(f"{row.work}: {row.measured}\n{_table(row.details)}\n", flush=True)
-        except Disagreement as error:
-            print(f"the answers disagree on {error}", file=sys.stderr)
-            return 1
-        if not given.only or "scaling" in given.only:
-            print(_table(sizes := list(scaling(given.data, Path(scratch)))))
-    if not given.only:
-        _write(given.out, rows, sizes, _machine(given.abc))
-    return 0
+
+        @cache
+        def at_commit(commit: str) -> Words | None:
+            if program := peers.gadgetcheck_at(commit, Path(scratch)):
+                _warm_up(setup, program)
+            return program
+
+        programs = given.abc, given.fogleman, given.fogleman_wide, at_commit
+        setup = Setup(given.data, Path(scratch), *programs, release, given.cap)
+        _warm_up(setup, OURS)
+        for name in given.only or ROWS:
+            try:
+                rows = list(ROWS[name](setup))
+            except Disagreement as error:
+                # The row's earlier figures must not stand for a commit that answers wrongly.
+                said, status = f"they disagree on {error}", 1
+                rows = [Row(f"`{name}`", "", "answers that agree", said, False, "", [])]
+            today = date.today().isoformat()
+            fresh = [{"name": name, "date": today, **stamp, **row._asdict()} for row in rows]
+            saved = [*(row for row in saved if row["name"] != name), *fresh]
+            record.save(given.out, sorted(saved, key=_place))
+            for row in fresh:
+                met = f": {row['measured']}. Met: {record.verdict(row)}" if row["target"] else ""
+                print(f"{row['work']}{met}\n{record.table(row['details'])}\n", flush=True)
+    return status
+
+
+def _place(row: record.Saved) -> int:
+    return list(ROWS).index(row["name"]) if row["name"] in ROWS else len(ROWS)
+
+
+def _warm_up(setup: Setup, program: Words) -> None:
+    """The database is work enough to have the kernels compiled and cached."""
+    measuring.run_once([*program, "solve", samples.database_file(setup), "--jobs", 1], 600)
+
+
+def _commit() -> str:
+    changed = peers.git("status", "--porcelain", "--untracked-files=no", "--", ":!results")
+    return (peers.commit_named("HEAD") or "unknown") + "+changes" * bool(changed)
 
 
 def _machine(abc: str | None) -> str:
@@ -88,43 +115,7 @@ def _machine(abc: str | None) -> str:
     libraries = ", ".join(f"{name} {version(name)}" for name in ("python-sat", "numba"))
     return (
         f"{processor}, {os.cpu_count()} cores, {memory:.0f} GiB, {platform.system()}; Python "
-        f"{platform.python_version()}, {libraries}; {abc_version(abc) if abc else 'no ABC'}."
-    )
-
-
-def _table(rows: Sequence[Sequence[object]]) -> str:
-    def cell(value: object) -> str:
-        if isinstance(value, float):
-            return f"{value:.3g}"
-        return f"{value:,}" if isinstance(value, int) else "–" if value is None else str(value)  # noqa: RUF001
-
-    if not rows:
-        return ""
-    lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
-    return "\n".join(f"| {' | '.join(map(cell, line))} |" for line in lines)
-
-
-def _write(folder: Path, rows: list[Row], sizes: list[Sequence[object]], machine: str) -> None:
-    verdicts = {True: "yes", False: "**no**", None: "peer missing"}
-    summary = [
-        ("Work", "Against", "Target", "Measured", "Met"),
-        *((*r[:4], verdicts[r.met]) for r in rows),
-    ]
-    blocks = [
-        "<!-- Written by `python -m benchmarks`. Do not edit. -->\n# Benchmark",
-        _table(summary),
-    ]
-    blocks += ["## Method", METHOD, machine, "## At one and ten times the size", _table(sizes)]
-    blocks += [
-        "## Times",
-        *(f"### {row.work}\n\n{_table(row.details)}" for row in rows if row.details),
-    ]
-    data = {"format": 1, "method": METHOD, "machine": machine, "scaling": sizes}
-    folder.mkdir(parents=True, exist_ok=True)
-    write_file(folder / "benchmark.md", "\n\n".join(blocks) + "\n")
-    write_file(
-        folder / "benchmark.json",
-        json.dumps(data | {"rows": [r._asdict() for r in rows]}, indent=1) + "\n",
+        f"{platform.python_version()}, {libraries}; {peers.abc_version(abc) if abc else 'no ABC'}."
     )
 
 

@@ -11,7 +11,7 @@ import tempfile
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from benchmarks.measuring import OURS, agree
 
@@ -70,9 +70,17 @@ def row(case: Case, peers: Path | None, scratch: Path) -> str:
         peer_seconds, said = timed([str(peers.resolve() / program), *words], scratch)
         if "TIMEOUT" not in said:
             agree(case.name, bool(re.search("FOUND|V=", said)), case.size is not None)
-        theirs = f"{peer_seconds:.1f}"
+        theirs = f"{peer_seconds:.1f}" + f" (capped at {CAP} s)" * ("TIMEOUT" in said)
     result = answer["size"] or answer["verdict"]
-    return f"| {case.name} | {result} | {answer['lower_bound']} | {seconds:.1f} | {theirs} |"
+    own = f"{seconds:.1f}" + f" (not reached within {CAP} s)" * (not _reached(case, answer))
+    return f"| {case.name} | {result} | {answer['lower_bound']} | {own} | {theirs} |"
+
+
+def _reached(case: Case, answer: dict[str, Any]) -> bool:
+    if case.size is None:
+        agree(case.name, answer["size"] or 0, 0)
+        return bool(answer["verdict"] == "none-within-size")
+    return answer["size"] is not None and answer["size"] <= case.size
 
 
 def main() -> None:

@@ -60,6 +60,9 @@ def size(gadget: Gadget) -> int:
 
 def pairs(first: Kit, small: Kit) -> Iterator[tuple[str, Gadget, Gadget, str]]:
     """A heading, the gadget that is replaced, the one that was found, and how they differ."""
+    met = [kit[role].contract for role in ("edge", "and", "or") for kit in (first, small)]
+    if met != ["edge", "edge", "and", "and", "protected-or", "or"]:
+        raise AssertionError(f"the kits meet other contracts than the page says: {met}")
     yield "Edge", first.files["edge"], small.files["edge"], "Both meet the contract `edge`."
     yield "AND", first.files["and"], small.files["and"], "Both meet `and`. Nothing is gained."
     gain = "The first meets only `protected-or`. The second meets `or`, so it needs no protection."
@@ -146,6 +149,8 @@ def main(words: Sequence[str] | None = None) -> int:
     parser.add_argument("--trials", type=int, default=120)
     parser.add_argument("--out", type=Path, default=ROOT / "results")
     arguments = parser.parse_args(words)
+    if arguments.trials < 10:
+        parser.error("--trials must be at least 10, or some comparisons are never made")
     first, small = Kit.load(), Kit.load("small")
     trials = list(kit_trials(small, arguments.trials))
     variants = {

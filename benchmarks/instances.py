@@ -2,26 +2,27 @@
 
 from random import Random
 
-from puzzles.families.rush_hour import Car, RushHour
-from puzzles.files.documents import write_document
-from puzzles.files.puzzle_file import puzzle_data
+import tomli_w
 
 COVERED = 0.65
 
 
 def wide_board(side: int, seed: int) -> str:
     """Cars at random on two thirds of the squares, and none ahead of A in its own lane."""
-    random, cars = Random(seed), [Car("A", True, (side - 1) // 2, 0, 2)]
-    taken = set(cars[0].cells(0))
+    random, exit_row = Random(seed), (side - 1) // 2
+    cars, taken = [f"A: r{exit_row + 1}c1 horizontal 2"], {(exit_row, 0), (exit_row, 1)}
     while len(taken) < COVERED * side * side:
         horizontal, length = random.random() < 0.5, random.choice([2, 2, 3])
         lane, offset = random.randrange(side), random.randrange(side - length + 1)
-        row, column = (lane, offset) if horizontal else (offset, lane)
-        car = Car(f"c{len(cars)}", horizontal, row, column, length)
-        if not (horizontal and lane == cars[0].row) and taken.isdisjoint(car.cells(offset)):
-            cars.append(car)
-            taken.update(car.cells(offset))
-    return write_document(puzzle_data(RushHour(side, side, cars, special="A")))
+        cells = [(lane, i) if horizontal else (i, lane) for i in range(offset, offset + length)]
+        if not (horizontal and lane == exit_row) and taken.isdisjoint(cells):
+            (row, column), way = cells[0], "horizontal" if horizontal else "vertical"
+            cars.append(f"c{len(cars)}: r{row + 1}c{column + 1} {way} {length}")
+            taken.update(cells)
+    size = f"{side}x{side}"
+    return tomli_w.dumps(
+        {"puzzle": "rush-hour", "special": "A", "exit": "right", "size": size, "cars": cars}
+    )
 
 
 def chain_of_ors(length: int) -> str:
@@ -30,10 +31,10 @@ def chain_of_ors(length: int) -> str:
     edges += [f"f{i}: x -> v{i + 1} blue" for i in range(length)]
     never = f"not into(e{length - 1}, v{length}) and not into(f{length - 1}, v{length})"
     data = {"puzzle": "ncl", "edges": edges, "free": ["x", "v0"], "claims": [{"never": never}]}
-    return write_document(data)
+    return tomli_w.dumps(data)
 
 
 def without_a_goal(kind: str, rows: str) -> str:
     """Search has to see all its states."""
     board = "\n".join(rows.split())
-    return write_document({"puzzle": kind, "board": board, "goal": {"reach": "false"}})
+    return tomli_w.dumps({"puzzle": kind, "board": board, "goal": {"reach": "false"}})

@@ -1,15 +1,17 @@
-"""Runs whole processes, and records their time and peak memory."""
+"""Runs whole processes, and records their time, peak memory and answer."""
 
 import json
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
-from statistics import median
+import tempfile
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 Words = Sequence[object]
 OURS = (sys.executable, "-m", "gadgetcheck")
+# Among a command's words, this stands for a folder that is new for each run.
+NEW_FOLDER = "<new folder>"
 # Anything quicker than this is run again, and the median is taken.
 REPEAT_BELOW, REPEATS = 1.5, 5
 # A child's peak memory starts from its parent's, so the parent has to be small.
@@ -30,66 +32,102 @@ class Disagreement(Exception):
     """Two solvers gave different answers, so their times mean nothing."""
 
 
+class Command(NamedTuple):
+    """`read` finds the answer in the output, or None. `given` is the standard input."""
+
+    words: Words
+    read: Callable[[str], object]
+    given: str = ""
+
+
 class Run(NamedTuple):
     """A run that was `capped` has the cap as its time. Memory is that of its largest process."""
 
     seconds: float
-    mebibytes: float
-    capped: bool
-    output: str
+    mebibytes: float = 0
+    capped: bool = False
+    output: str = ""
+    answer: object = None
 
     @property
-    def rows(self) -> list[dict[str, Any]]:
-        return [json.loads(line) for line in self.output.splitlines()]
+    def answered(self) -> bool:
+        return self.answer is not None
+
+    @property
+    def cell(self) -> float | str:
+        """The time as a table shows it."""
+        if self.answered:
+            return self.seconds
+        return f"{self.seconds:g} ({'capped' if self.capped else 'no answer'})"
+
+    def charged(self, cap: float) -> "Run":
+        """For our own runs: giving up early must not look like speed."""
+        return self if self.answered else self._replace(seconds=cap)
 
 
-def measure(words: Words, cap: float = 600, given: str = "") -> Run:
-    runs = [_once(words, cap, given)]
-    while runs[0].seconds < REPEAT_BELOW and not runs[0].capped and len(runs) < REPEATS:
-        runs.append(_once(words, cap, given))
-    return sorted(runs)[len(runs) // 2]
+def rounded(figure: float) -> float:
+    """Figures are rounded before they are used, so that a reader can work out each verdict."""
+    return float(f"{figure:.3g}")
 
 
-def _once(words: Words, cap: float, given: str) -> Run:
-    command = [sys.executable, "-S", "-c", _LAUNCHER, str(cap), *map(str, words)]
+def run_once(words: Words, cap: float, given: str = "") -> Run:
     # Installed programs have their bytecode cached.
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
-    ran = subprocess.run(
-        command, input=given, capture_output=True, text=True, env=environment, check=True
-    )
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-S", "-c", _LAUNCHER, str(cap)]
+        command += [folder if word == NEW_FOLDER else str(word) for word in words]
+        ran = subprocess.run(
+            command, input=given, capture_output=True, text=True, env=environment, check=True
+        )
     seconds, peak, killed = map(float, ran.stderr.splitlines()[-1].split())
     if killed and seconds < cap:
         raise RuntimeError(f"{words[0]} crashed: {ran.stderr}")
     return Run(min(seconds, cap), peak / 1024, bool(killed), ran.stdout)
 
 
-def in_turn(*commands: Words, cap: float = 600) -> list[float]:
-    """The median time of each. They take turns, so that a busy moment slows them alike."""
-    rounds = [[_once(words, cap, "").seconds for words in commands]]
-    while max(rounds[0]) < REPEAT_BELOW and len(rounds) < REPEATS:
-        rounds.append([_once(words, cap, "").seconds for words in commands])
-    return [median(times) for times in zip(*rounds, strict=True)]
+def measure(command: Command, cap: float) -> Run:
+    return in_turn([command], cap)[0]
 
 
-def ours(*words: object, cap: float = 600) -> Run:
-    return measure([*OURS, *words, "--json"], cap)
+def in_turn(commands: Sequence[Command], cap: float) -> list[Run]:
+    """The median run of each. They take turns, so that a busy moment slows them alike."""
+    rounds = [[_answering(command, cap) for command in commands]]
+    if all(run.answered and run.seconds < REPEAT_BELOW for run in rounds[0]):
+        rounds += [[_answering(command, cap) for command in commands] for _ in range(REPEATS - 1)]
+    return [_median(*each) for each in zip(commands, zip(*rounds, strict=True), strict=True)]
+
+
+def _answering(command: Command, cap: float) -> Run:
+    run = run_once(command.words, cap, command.given)
+    answer = None if run.capped else command.read(run.output)
+    return run._replace(seconds=rounded(run.seconds), answer=answer)
+
+
+def _median(command: Command, runs: Sequence[Run]) -> Run:
+    """Good repeats do not outvote one that was wrong or gave up."""
+    agree(f"repeats of {' '.join(map(str, command.words))}", *(run.answer for run in runs))
+    gave_up = (run for run in runs if not run.answered and not run.capped)
+    return next(gave_up, sorted(runs, key=lambda run: run.seconds)[len(runs) // 2])
 
 
 def agree(what: object, *answers: object) -> None:
     """None stands for a solver that gave no answer."""
-    if len({str(answer) for answer in answers if answer is not None}) > 1:
-        raise Disagreement(f"{what}: {answers}")
+    if len(different := {str(answer) for answer in answers if answer is not None}) > 1:
+        raise Disagreement(f"{what}: {' and '.join(sorted(each[:80] for each in different))}")
 
 
-def answers_of(run: Run) -> list[object] | None:
-    """Each proved length or verdict, or None unless all were settled."""
-    if run.capped or not run.rows:
-        return None
-    found = [_answer(row) for row in run.rows]
-    return None if None in found else found
+def records(output: str) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in output.splitlines()]
 
 
-def _answer(row: dict[str, Any]) -> object:
-    if row["verdict"] == "solved":
-        return row["length"] if row["optimal"] else None
-    return None if row["verdict"] == "unknown" and not row.get("vacuous") else row["verdict"]
+def answers(output: str) -> list[object] | None:
+    """Each proved length or verdict that `--json` printed, or None unless all were settled."""
+    found = [_answer(record) for record in records(output)]
+    return found if found and None not in found else None
+
+
+def _answer(record: dict[str, Any]) -> object:
+    if record["verdict"] == "solved":
+        return record["length"] if record["optimal"] else None
+    unknown = record["verdict"] == "unknown" and not record.get("vacuous")
+    return None if unknown else record["verdict"]

@@ -11,62 +11,73 @@ from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 from time import perf_counter
+from typing import Any
 
 import gadgetcheck
-from benchmarks.measuring import Run, measure
-from puzzles.families.rush_hour import RushHour
-from puzzles.rules import Puzzle
+from benchmarks.measuring import Command, Run, Words, measure, rounded
+from gadgetcheck import Puzzle
 
-RELEASE = "fcc8f71"
+ROOT = Path(__file__).parent.parent
+FIRST_RELEASE, LAST_RELEASE = "fcc8f71", "eb99161"
 # Scripts of which the fastest counts. `-g` makes bmc3 use Glucose.
 BMC3 = ("bmc3 -g", "dc2; bmc3 -g")
 PDR = ("pdr", "dc2; pdr")
 
 
-def release(scratch: Path) -> list[object] | None:
-    """The words that run the last release, taken from git and run on today's libraries."""
-    archive = ["git", "-C", str(Path(__file__).parent.parent), "archive", "--format=zip", RELEASE]
-    if (packed := subprocess.run(archive, capture_output=True)).returncode:
+def git(*words: str) -> bytes | None:
+    ran = subprocess.run(["git", "-C", ROOT, *words], capture_output=True)
+    return None if ran.returncode else ran.stdout
+
+
+def commit_named(name: str) -> str | None:
+    found = git("rev-parse", "--short", "--verify", "--end-of-options", f"{name}^{{commit}}")
+    return found.decode().strip() if found else None
+
+
+def gadgetcheck_at(commit: str, scratch: Path) -> Words | None:
+    """The words that run that commit, taken from git and run on today's libraries."""
+    if (packed := git("archive", "--format=zip", commit)) is None:
         return None
-    zipfile.ZipFile(io.BytesIO(packed.stdout)).extractall(folder := scratch / "release")
+    zipfile.ZipFile(io.BytesIO(packed)).extractall(folder := scratch / commit)
     (folder / "__main__.py").write_text("from gadgetcheck.__main__ import run\n\nrun()\n")
     return [sys.executable, folder]
 
 
-def search_in_c(scratch: Path, kind: str, rows: str) -> tuple[int, float] | None:
-    """The states that plain_search.c finds, and its seconds. None without a compiler."""
+def search_in_c(scratch: Path, kind: str, rows: str, cap: float) -> Run | None:
+    """None without a compiler."""
     if not shutil.which("cc"):
         return None
     source, program = Path(__file__).with_name("plain_search.c"), scratch / "plain_search"
     subprocess.run(["cc", "-O2", "-o", program, source], check=True)
-    run = measure([program, "push" if kind == "push-1" else "blocks", *rows.split()])
-    states, seconds = run.output.split()
-    return int(states), float(seconds)
+    return self_timed([program, "push" if kind == "push-1" else "blocks", *rows.split()], cap)
+
+
+def self_timed(words: Words, cap: float, given: str = "") -> Run:
+    """A search that prints the number of states, which is its answer, and then its own seconds."""
+    run = measure(Command(words, lambda said: int(said.split()[0]) if said else None, given), cap)
+    return run._replace(seconds=rounded(float(run.output.split()[1]))) if run.answered else run
 
 
 def abc(
-    program: str,
-    scripts: Sequence[str],
-    source: Puzzle | Path,
-    cap: float,
-    claim: str | None = None,
-) -> tuple[Run, list[object] | None]:
-    """ABC's best run on our exported circuit, whose making is not timed, and its answer."""
+    program: str, scripts: Sequence[str], source: str | Path, cap: float, claim: str | None = None
+) -> Run:
+    """ABC's best run on our exported circuit, whose making is not timed."""
+
+    def read(said: str) -> list[object]:
+        if frame := re.search(r"asserted in frame (\d+)", said):
+            return [int(frame[1])]
+        if "Property proved" in said:
+            return ["proved" if claim else "unsolvable"]
+        raise RuntimeError(f"ABC said: {said}")
+
     with tempfile.TemporaryDirectory() as folder:
         circuit = Path(folder, "circuit.aig")
         gadgetcheck.export(source, circuit, format="aiger", claim=claim)
         runs: list[Run] = []
         for script in scripts:
             limit = min([cap, *(run.seconds for run in runs)])
-            runs.append(measure([program, "-c", f"read {circuit}; {script}"], limit))
-    best = min(runs, key=lambda run: (run.capped, run.seconds))
-    if best.capped:
-        return best, None
-    if frame := re.search(r"asserted in frame (\d+)", best.output):
-        return best, [int(frame[1])]
-    if "Property proved" in best.output:
-        return best, ["proved" if claim else "unsolvable"]
-    raise RuntimeError(f"ABC said: {best.output}")
+            runs.append(measure(Command([program, "-c", f"read {circuit}; {script}"], read), limit))
+    return min(runs, key=lambda run: (run.capped, run.seconds))
 
 
 def abc_version(program: str) -> str:
@@ -74,19 +85,19 @@ def abc_version(program: str) -> str:
     return said.strip().splitlines()[-1]
 
 
-def fogleman(
-    program: str, boards: Sequence[RushHour], cap: float
-) -> tuple[Run, list[object] | None]:
+def fogleman(program: str, boards: Sequence[str | Path], cap: float) -> Run:
     """The program reads a board a line, with / between rows, and prints each number of moves."""
-    run = measure([program], cap, "".join(_line(board) + "\n" for board in boards))
-    if run.capped:
-        return run, None
-    if len(words := run.output.split()) != len(boards):
-        raise RuntimeError(f"{program} said: {run.output[:200]}")
-    return run, [int(word) if word.isdigit() else word for word in words]
+
+    def read(said: str) -> list[object]:
+        if len(words := said.split()) != len(boards):
+            raise RuntimeError(f"{program} said: {said[:200]}")
+        return [int(word) if word.isdigit() else word for word in words]
+
+    lines = "".join(_line(gadgetcheck.load(board)) + "\n" for board in boards)
+    return measure(Command([program], read, lines), cap)
 
 
-def _line(board: RushHour) -> str:
+def _line(board: Any) -> str:
     cells = {cell: car.name for car in board.cars for cell in car.cells(car.offset)}
     cells |= dict.fromkeys(board.blocks, "x")
     rows = (

@@ -18,7 +18,7 @@ from gadgetcheck.pictures import svg
 from gadgetcheck.reduction import reduce
 from gadgetcheck.solving import solve
 from gadgets.reduction.samples import large_instance
-from gadgets.reduction.trials import MOST_STATES, MOST_VERTICES, run_trial
+from gadgets.reduction.trials import MOST_ORIENTATIONS, MOST_STATES, MOST_VERTICES, run_trial
 from puzzles.files.saving import write_file
 from puzzles.rules import Puzzle
 
@@ -87,7 +87,9 @@ def trial_report(trials: Sequence[dict[str, Any]]) -> list[str]:
         "authors' own. These are tests of the theorem, not a proof of it.",
         "",
         f"Seeds 0 to {len(trials) - 1} each give a random constraint logic instance of up to "
-        f"{MOST_VERTICES} ANDs and ORs whose graph has at most {MOST_STATES:,} states.",
+        f"{MOST_VERTICES} ANDs and ORs. Instances are drawn until one is planar, has only "
+        f"protected ORs, reaches 2 to {MOST_ORIENTATIONS} orientations, and has a graph of at most "
+        f"{MOST_STATES:,} states.",
         "",
         "| Comparison | Holds in |",
         "|---|---|",
@@ -117,6 +119,8 @@ def main(words: Sequence[str] | None = None) -> int:
     parser.add_argument("--sizes", type=int, nargs="*", default=[10, 100])
     parser.add_argument("--out", type=Path, default=ROOT / "results")
     arguments = parser.parse_args(words)
+    if arguments.trials < 1:
+        parser.error("--trials must be at least 1, or nothing is compared")
     trials = [run_trial(seed) for seed in range(arguments.trials)]
     page = [*trial_report(trials), *three_forms(arguments.out)]
     machine = f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
