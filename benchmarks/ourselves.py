@@ -67,13 +67,14 @@ def release_designing(setup: Setup) -> Iterator[Row]:
 def _release_row(setup: Setup, work: str, samplers: Sequence[Sampler]) -> Row:
     heading = work, f"commit `{setup.release}`", f"at most {MOST_SLOWDOWN - 1:.0%} slower"
     rule = (
-        "The instances, engines and caps of those rows. The two commits take turns. An instance "
-        "that only the other commit answers fails the row."
+        "The instances, engines and caps of those rows. The two commits take turns. A total leaves "
+        "out what neither answers, whose equal caps would hide a slowdown. A row fails if that "
+        "leaves nothing, or if only the other commit answers one of its instances."
     )
     if (program := setup.at_commit(setup.release)) is None:
         return Row(*heading, PEER_MISSING, None, rule, [])
     details: Details = [("row", "instance", "ours, s", "peer, s", "ratio")]
-    totals, ratios, ours, behind = [], [], [], []
+    totals, ratios, ours, failed = [], [], [], []
     for sampler in samplers:
         _, cases, cap, engines = sampler(setup)
         for engine in engines:
@@ -81,20 +82,22 @@ def _release_row(setup: Setup, work: str, samplers: Sequence[Sampler]) -> Row:
             for case in cases:
                 own, peer = in_turn([case.command(engine, who) for who in (OURS, program)], cap)
                 case.confirm(own, peer)
-                if not own.answered:  # If neither answers, neither is the slower.
-                    own, peer = own.charged(cap), peer.charged(cap)
-                pairs.append((own, peer))
-                ours.append(own)
-                ratios.append(rounded(peer.seconds / own.seconds))
-                details.append((name, case.name, own.cell, peer.cell, ratios[-1]))
-            own_total, peer_total = (
-                rounded(sum(run.seconds for run in side)) for side in zip(*pairs, strict=True)
-            )
-            totals.append(rounded(peer_total / own_total))
-            details.append((name, "**total**", own_total, peer_total, totals[-1]))
-            lost_an_answer = any(peer.answered and not own.answered for own, peer in pairs)
-            if lost_an_answer or own_total > round(MOST_SLOWDOWN * peer_total, 6):
-                behind.append(name)
-    measured = f"{min(totals):g}x to {max(totals):g}x; worst instance {min(ratios):g}x"
-    measured += unanswered("us", ours) + "".join(f"; behind on {name}" for name in behind)
-    return Row(*heading, measured, not behind and any(run.answered for run in ours), rule, details)
+                ours.append(own := own.charged(cap))
+                ratio = None
+                if own.answered or peer.answered:
+                    pairs.append((own, peer))
+                    ratios.append(ratio := rounded(peer.seconds / own.seconds))
+                details.append((name, case.name, own.cell, peer.cell, ratio))
+            own_total = rounded(sum(own.seconds for own, _ in pairs))
+            peer_total = rounded(sum(peer.seconds for _, peer in pairs))
+            total = rounded(peer_total / own_total) if pairs else None
+            totals += [total] if total else []
+            details.append((name, "**total**", own_total, peer_total, total))
+            in_time = own_total <= round(MOST_SLOWDOWN * peer_total, 6)
+            if not (pairs and in_time and all(own.answered for own, _ in pairs)):
+                failed.append(name)
+    measured = "nothing to compare"
+    if totals:
+        measured = f"{min(totals):g}x to {max(totals):g}x; worst instance {min(ratios):g}x"
+    measured += unanswered("us", ours) + "".join(f"; fails on {name}" for name in failed)
+    return Row(*heading, measured, not failed, rule, details)

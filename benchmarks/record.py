@@ -18,8 +18,8 @@ Runs under {REPEAT_BELOW:g} s are the median of {REPEATS}. Answers are checked a
 and against those that are published. A ratio is the peer's time over ours, so more is better.
 
 A run that hit its cap is marked, and counts as the cap. So does a run of ours that ends with no
-answer. Either fails a target for a ratio or a time, whatever the mean. A peer that gives up counts
-as the time that it spent.
+answer. A run of ours without an answer fails a target for a ratio or a time, whatever the mean,
+unless the row's own rule says otherwise. A peer that gives up counts as the time that it spent.
 
 ABC reads the circuit of `gadgetcheck export`: the same encoding with next states as functions, a
 legal-state guard and our invariants. Making it is not timed. ABC gets the faster of `{BMC3[0]}`

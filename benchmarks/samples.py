@@ -12,7 +12,17 @@ import tomli_w
 import gadgetcheck
 from benchmarks import instances
 from benchmarks.internals import LIBRARY
-from benchmarks.measuring import NEW_FOLDER, OURS, Command, Run, Words, agree, answers, measure
+from benchmarks.measuring import (
+    NEW_FOLDER,
+    OURS,
+    Command,
+    Disagreement,
+    Run,
+    Words,
+    agree,
+    answers,
+    measure,
+)
 from benchmarks.peers import ROOT
 from benchmarks.rows import Setup
 
@@ -184,9 +194,18 @@ def reduced_boards(setup: Setup) -> Sample:
         assert graph.source is not None
         path = setup.scratch / f"{graph.name}-board.txt"
         gadgetcheck.reduce(graph.source, to="rush-hour").save(path)
-        expected = graph.expected if graph.expected == ["unsolvable"] else None
-        cases.append(Case(path.stem, "solve", path, expected=expected))
+        if graph.expected == ["unsolvable"]:
+            cases.append(Case(path.stem, "solve", path, expected=graph.expected))
+        else:
+            cases.append(Case(path.stem, "solve", path, read=_some_length))
     return _sample(setup, "The board of every reduced graph of `subway/`.", cases, engines=["bfs"])
+
+
+def _some_length(output: str) -> list[object] | None:
+    """A board's length is not published, but its graph shows that it has one."""
+    if (found := answers(output)) == ["unsolvable"]:
+        raise Disagreement("the board of a solvable graph: unsolvable")
+    return found
 
 
 def _with_bounds(setup: Setup, rule: str, cases: Iterable[Case], seconds: float) -> Sample:

@@ -191,7 +191,7 @@ def test_one_row_that_is_over_a_tenth_slower_fails_the_release(seconds, met, wor
     world.ours = lambda line: seconds if "database" in line else 1
     world.peers = lambda line: 2 if line.startswith("old abc1234") else NEVER
     (row,) = rows("release", setup._replace(release="abc1234"))
-    assert (row.met, "behind on many_boards" in row.measured) == (met, not met)
+    assert (row.met, "fails on many_boards" in row.measured) == (met, not met)
 
 
 @pytest.mark.parametrize(("said", "outcome"), [("", None), ("2", Disagreement)])
@@ -206,11 +206,24 @@ def test_one_bad_repeat_is_not_outvoted(said, outcome, monkeypatch):
         assert not measure(command, 1).answered
 
 
-def test_what_neither_commit_answers_is_no_slowdown(world, setup):
-    world.ours_says = world.peers_say = "unknown"
+@pytest.mark.parametrize(("seconds", "met"), [(0.1, True), (0.2, False)])
+def test_caps_that_both_commits_hit_hide_no_slowdown(seconds, met, world, setup):
+    world.ours = lambda line: NEVER if "no-1" in line else seconds if "tromp" in line else 0.1
+    world.peers = lambda line: NEVER if "no-1" in line else 0.1
     (row,) = rows("release", setup)
-    assert row.measured.startswith("1x to 1x") and "behind" not in row.measured
-    assert row.met is False
+    assert ("unsolvable, `ic3`", "no-1", "10 (capped)", "10 (capped)", None) in row.details
+    assert row.met is met
+
+
+def test_a_row_that_neither_commit_answers_is_not_met(world, setup):
+    world.ours = world.peers = lambda line: NEVER if "database" in line else 0.1
+    assert rows("release", setup)[0].met is False
+
+
+def test_the_board_of_a_solvable_graph_may_not_be_unsolvable(world, setup):
+    (case,) = samples.reduced_boards(setup).cases
+    with pytest.raises(Disagreement):
+        case.read('{"verdict": "unsolvable"}')
 
 
 def test_a_sample_at_even_steps_has_both_ends():
