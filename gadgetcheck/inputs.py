@@ -9,19 +9,26 @@ from puzzles.files.documents import Table
 from puzzles.files.sources import note, reading
 from puzzles.game import Game
 from puzzles.importers.options import check_options
-from puzzles.importers.reading import Entry, Options, apply_options, parse_entries, read_entries
+from puzzles.importers.reading import (
+    Entry,
+    Options,
+    Pair,
+    apply_options,
+    parse_entries,
+    read_entries,
+)
 from puzzles.rules import Puzzle
 
 if TYPE_CHECKING:
     from puzzles.gadget import Gadget
 
-Source: TypeAlias = "str | os.PathLike[str] | Puzzle | Gadget"
+Source: TypeAlias = "str | os.PathLike[str] | Pair | Puzzle | Gadget"
 AS_WRITTEN = Options()
 _NO_GOAL = "it has no goal, so there is nothing to solve; add one, or use check"
 
 
 def load(
-    source: str | os.PathLike[str],
+    source: str | os.PathLike[str] | Pair,
     *,
     special: str | None = None,
     exit: str | None = None,
@@ -31,6 +38,7 @@ def load(
 ) -> "Puzzle | Gadget":
     """Read a path, a one-line board, or text of several lines. The keywords are the CLI's flags.
 
+    A tuple of two paths is a DIMACS graph and its tokens.
     A file with ports, named states, assumptions or claims gives a Gadget.
     """
     gadget = as_gadget(
@@ -53,9 +61,11 @@ def as_gadget(source: Source, options: Options = AS_WRITTEN) -> "Gadget":
     return _gadget_of(Entry(source.source, _with_options(source.puzzle, options)), options)
 
 
-def only_entry(source: str | os.PathLike[str] | Puzzle, options: Options) -> Entry:
+def only_entry(source: str | os.PathLike[str] | Pair | Puzzle, options: Options) -> Entry:
     if isinstance(source, Puzzle):
         return Entry("", _with_options(source, options))
+    if isinstance(source, tuple):
+        return next(read_entries(source, options))
     text = os.fspath(source)
     entries = (
         parse_entries(text, "<text>", options) if "\n" in text else read_entries(text, options)
@@ -74,12 +84,18 @@ def _gadget_of(entry: Entry, options: Options) -> "Gadget":
     if isinstance(content, InputError):
         raise content
     if isinstance(content, Puzzle):
-        return Gadget(content, label, states={"start": {"start": content.start}}, starts=("start",))
+        states = {"start": {"start": content.start}}
+        return Gadget(content, label, states=states, starts=("start",), warnings=_warnings(content))
     if "contract" in content.data:
         way = 'claim it in a gadget with meets = "FILE", or give it to find'
         raise InputError(f"this is a contract; {way}", content.source)
     with reading(content.source):
         return _flagged(expand(content), options)
+
+
+def _warnings(puzzle: Puzzle) -> tuple[str, ...]:
+    """Those of an importer. They stay with the puzzle, which may be loaded now and solved later."""
+    return getattr(puzzle, "warnings", ())
 
 
 def _flagged(document: Table, options: Options) -> "Gadget":
@@ -125,7 +141,7 @@ def problem_of(source: "Entry | Gadget", options: Options = AS_WRITTEN) -> Probl
         if not isinstance(source, Entry):
             problem = _played(as_gadget(source, options))
         elif isinstance(source.content, Puzzle):
-            problem = Problem(file, Game.of(source.content))
+            problem = Problem(file, Game.of(source.content), None, _warnings(source.content))
         else:
             problem = _played(_gadget_of(source, options))
         if problem.game.puzzle.goal is None:

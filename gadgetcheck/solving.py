@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 FIELDS = (
     "file", "verdict", "length", "optimal", "moves", "metric", "lower_bound", "bound", "engine",
-    "seconds", "states", "reason", "start", "special", "warnings",
+    "seconds", "states", "reason", "start", "special", "warnings", "files",
 )  # fmt: skip
 
 
@@ -46,6 +46,7 @@ class Solution:
         self.states = answer.states if answer.unreachable else None
         self.reason = answer.stopped
         self.special: str | None = getattr(puzzle, "special", None)
+        self.files: list[str] | None = [*getattr(puzzle, "files", ())] or None
         self.start: str | None = None
         self.start_state: State = puzzle.start
         self.warnings: list[str] = []
@@ -97,7 +98,7 @@ class Solution:
         from gadgetcheck.text import joined, puzzle_lines
         from puzzles.wording import counted, wrapped
 
-        lines = puzzle_lines(self.file, self.puzzle)
+        lines = puzzle_lines(" with ".join(self.files or [self.file]), self.puzzle)
         if self._gadget is not None:
             lines += wrapped(
                 ["starting from:", *([self.start] if self.start else self._gadget.starts)]
@@ -152,7 +153,7 @@ def solve(
     options = Options(special=special, exit=exit, metric=metric, size=size, form=form)
 
     def read() -> inputs.Problem:
-        if isinstance(puzzle, str | os.PathLike | Puzzle):
+        if isinstance(puzzle, str | os.PathLike | tuple | Puzzle):
             return inputs.problem_of(inputs.only_entry(puzzle, options), options)
         return inputs.problem_of(puzzle, options)
 
@@ -181,7 +182,9 @@ def solve_problem(
 
         try:
             document = problem.gadget.document if problem.gadget else None
-            gather = partial(for_solution, query, answer, solution.to_json(), document=document)
+            fields = solution.to_json()
+            del fields["files"]  # A certificate holds the puzzle itself.
+            gather = partial(for_solution, query, answer, fields, document=document)
             return solution, certifying(limits, gather)
         except KeyboardInterrupt:
             solution.reason = INTERRUPTED

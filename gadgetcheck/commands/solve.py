@@ -19,6 +19,7 @@ from gadgetcheck.solving import Solution, solve_problem
 from puzzles.errors import InputError
 from puzzles.files.sources import note
 from puzzles.files.text import STANDARD_INPUT, source_name
+from puzzles.importers.options import TOKEN_RULES
 from puzzles.importers.reading import Entry, Options, read_entries
 from verify.answers import INTERRUPTED, Answer
 
@@ -45,7 +46,10 @@ class Report(NamedTuple):
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "puzzles", nargs="+", metavar="PUZZLE", help="a file, - for standard input, or a board"
+        "puzzles",
+        nargs="+",
+        metavar="PUZZLE",
+        help="a file, - for standard input, a board, or GRAPH.col TOKENS.dat",
     )
     options.add_engine(parser, "puzzle")
     options.add_batch(parser)
@@ -61,7 +65,12 @@ def run(arguments: Namespace) -> int:
     )
     note(*sources)
     reading, several = options.reading(arguments), True
-    work: Iterator[Work | Ready] = (w for each in sources for w in _work(each, reading, settings))
+    inputs = sources
+    if reading.among(TOKEN_RULES):
+        from puzzles.importers.dimacs import paired
+
+        inputs = paired(sources)
+    work: Iterator[Work | Ready] = (w for each in inputs for w in _work(each, reading, settings))
     if folder is not None or arguments.replay is not None:
         first = list(islice(work, 2))
         work, several = chain(first, work), len(first) > 1
@@ -118,9 +127,12 @@ def _is_stream(source: str) -> bool:
     return source == STANDARD_INPUT or (os.path.exists(source) and not os.path.isfile(source))
 
 
-def _work(source: str, reading: Options, settings: Settings) -> Iterator[Work | Ready]:
+def _work(
+    source: str | tuple[str, str], reading: Options, settings: Settings
+) -> Iterator[Work | Ready]:
+    name = source if isinstance(source, str) else source[1]
     # Time spent waiting for whoever writes to a pipe is not ours.
-    clock = process_time if _is_stream(source) else monotonic
+    clock = process_time if _is_stream(name) else monotonic
     entries = read_entries(source, reading)
 
     def next_problem() -> Problem | None:
@@ -129,7 +141,7 @@ def _work(source: str, reading: Options, settings: Settings) -> Iterator[Work | 
 
     while True:
         try:
-            problem, left = settings.read(source_name(source), next_problem, clock)
+            problem, left = settings.read(source_name(name), next_problem, clock)
         except InputError as error:
             yield Ready(error)
             continue

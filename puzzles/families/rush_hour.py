@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from puzzles.conditions import Condition, Is, Not, Outside, State, all_of, equals
 from puzzles.errors import InputError, quoted, unknown
-from puzzles.files.boards import read_word
+from puzzles.files.boards import read_word, remark_on_full
 from puzzles.files.documents import Table
 from puzzles.files.lettered import Car, no_special, read_cars, usual_special
 from puzzles.grid import SIDES, Cell, cell_name, read_cell
@@ -42,6 +42,8 @@ def _name_and_distance(move: str) -> tuple[str, int]:
 class RushHour(Puzzle):
     kind = "rush-hour"
     keys = ("board", "size", "cars", "blocks", "special", "exit", "metric")
+    # What an importer chose where the file left it open.
+    warnings: tuple[str, ...] = ()
 
     def __init__(
         self,
@@ -252,7 +254,14 @@ class RushHour(Puzzle):
         if not special and "exit" in document:
             document.warn("exit has no effect without a special car; remove it", "exit")
         metric = read_word(document, "metric") or "slides"
-        return cls(height, width, cars, blocks, special or None, side, metric)
+        board = cls(height, width, cars, blocks, special or None, side, metric)
+        if "board" in document and board.is_full:
+            remark_on_full(document, set(document.need("board", str)), [special or ""])
+        return board
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.blocks) + sum(car.length for car in self.cars) == self.height * self.width
 
     def data(self) -> dict[str, Any]:
         goal = (

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Self
 
 from puzzles.conditions import FALSE, Condition, State, any_of, equals
 from puzzles.errors import InputError, quoted, unknown
-from puzzles.files.boards import BadCell, drawing, read_word, slashed
+from puzzles.files.boards import BadCell, drawing, read_word, remark_on_full, slashed
 from puzzles.files.documents import Table
 from puzzles.files.limits import MAX_PATHS, check_moves, past_limit
 from puzzles.grid import WAYS, Cell, cell_name, read_cell
@@ -90,8 +90,10 @@ class SlidingBlocks(Puzzle):
             apart -= found
         if apart:
             places = f"{cell_name(squares[0])} and {cell_name(min(apart))}"
-            cause = f"block {letter} is in pieces, at {places}; give each a letter of its own"
-            raise BadCell(cause, line=min(apart)[0] + 1)
+            advice = "give each a letter of its own, or write . for empty and # for a wall"
+            raise BadCell(
+                f"block {letter} is in pieces, at {places}; {advice}", line=min(apart)[0] + 1
+            )
         return tuple((row - top, column - left) for row, column in squares)
 
     def covered(self, sort: int, first: Cell) -> list[int]:
@@ -217,7 +219,10 @@ class SlidingBlocks(Puzzle):
             for letter in (distinct := document.texts("distinct")):
                 if letter not in (letters := sorted(set("".join(rows)) - set(_MARKS))):
                     raise document.error(unknown("block", letter, letters).cause, "distinct")
-            return cls(rows, metric, named.union(distinct))
+            puzzle = cls(rows, metric, named.union(distinct))
+        if not puzzle.spare:
+            remark_on_full(document, set(puzzle.text), named.union(distinct))
+        return puzzle
 
     def data(self) -> dict[str, Any]:
         """The predicates that named blocks may be left behind, so it says who they were."""

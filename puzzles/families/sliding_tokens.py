@@ -20,6 +20,9 @@ EMPTY, TOKEN = range(2)
 class SlidingTokens(Puzzle):
     kind = "sliding-tokens"
     keys = ("edges", "tokens", "isolated", "positions")
+    # The graph's file and the tokens', if an importer joined two, and what it has to say of that.
+    files: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
     def __init__(
         self, edges: Sequence[Edge], tokens: Sequence[str], isolated: Sequence[str] = ()

@@ -11,6 +11,8 @@ from puzzles.files.limits import MAX_SIDE, check_board_size
 from puzzles.files.lookalikes import plain
 from puzzles.grid import Cell, read_cell
 
+NOTHING_EMPTY = "no square is empty, so nothing can move; write . for an empty square"
+
 
 class BadCell(InputError):
     """A fault in a grid's row `line`, counted from 1. The caller knows where that row stands."""
@@ -68,6 +70,21 @@ def check_marks(rows: Sequence[str], marks: Collection[str], complaint: str) -> 
     for number, row in enumerate(rows, 1):
         if stray := row.strip("".join(marks)):
             raise BadCell(f"{quoted(stray[0])} {complaint}", line=number)
+
+
+def stands_out(name: str, names: Collection[str]) -> bool:
+    """Whether the name is more than the next in the alphabet."""
+    return len(name) > 1 or chr(ord(name) - 1) not in names
+
+
+def remark_on_full(document: Table, marks: Collection[str], pieces: Collection[str]) -> None:
+    """For a board with no empty square. Only the marks in `pieces` are surely meant as pieces."""
+    for mark in "0oOxXeEzZ":
+        if mark in marks and mark not in pieces and stands_out(mark, marks):
+            cause = f"{quoted(mark)} was read as a block, and no square is empty"
+            document.doubt(f"{cause}; write . for an empty square, or rename {mark}", "board")
+            return
+    document.warn(NOTHING_EMPTY, "board")
 
 
 def read_word(document: Table, key: str) -> str | None:

@@ -13,6 +13,7 @@ from puzzles.grid import Cell, cell_name, read_cell
 
 MARKS = frozenset(".#ox")
 _LISTED_CAR = r"(.+):\s*(\w+)\s+(horizontal|vertical)\s+([0-9]{1,5})\s*"
+OTHER_SHAPES = 'for pieces of other shapes, write a TOML file with puzzle = "sliding-blocks"'
 _HINTS = {
     "K": "an exit mark K stands outside the rows and columns of the board",
     "O": "an empty cell is . or a small o",
@@ -100,7 +101,9 @@ def drawn_cars(rows: Sequence[str], marks: Collection[str]) -> tuple[list[Car], 
     for name in names:
         if not name.isalpha():
             cause = "is not a cell; use letters for cars, . for empty, x for a block"
-            raise BadCell(f"{quoted(name)} {cause}", line=text.index(name) // width + 1)
+            raise BadCell(
+                f"{quoted(name)} {cause}; {OTHER_SHAPES}", line=text.index(name) // width + 1
+            )
     cars = [run_of(text, width, name) or _refuse_shape(text, width, name) for name in names]
     fixed = [mark for mark in "#x" if mark in marks]
     if sum(map(text.count, fixed)) > MAX_BLOCKS:
@@ -137,7 +140,9 @@ def _refuse_shape(text: str, width: int, name: str) -> Car:
         fault = "is split" if straight else "is bent or split"
         advice = "give each straight run a letter of its own"
     hint = f" ({_HINTS[name]})" if name in _HINTS else ""
-    raise BadCell(f"car {name} {fault}, at {places}; {advice}{hint}", line=cells[-1][0] + 1)
+    raise BadCell(
+        f"car {name} {fault}, at {places}; {advice}{hint}; {OTHER_SHAPES}", line=cells[-1][0] + 1
+    )
 
 
 def usual_special(cars: Sequence[Car], height: int, width: int, side: str) -> str | None:

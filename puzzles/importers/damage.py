@@ -38,8 +38,10 @@ def refuse_damaged_rows(touching: Sequence[Line], rows: Sequence[Line], board: B
 
 
 def _is_ornament(line: Line, rows: Sequence[Line]) -> bool:
-    """A rule or a lone capital, unless it is short and the board has such cells."""
+    """A rule or a lone capital, unless it is short and the board has such cells, spaced alike."""
     is_apart = len(rows) == 1 or not any({line.joined[-1:], "="} & {*row.cells} for row in rows)
+    if len(words_of(rows[0].text)) > 2 and len(line.text.strip()) == len(line.joined) > 2:
+        is_apart = True
     is_rule = re.fullmatch(r"#+|#?-{3,}|\*{3,}|[A-Z]", line.joined)
     return bool(is_rule) and (is_apart or len(line.cells) > len(rows))
 
@@ -54,6 +56,9 @@ def _is_of_rows(line: Line, row: Line, rows: Sequence[Line], is_vouched: bool) -
     cells = words if is_spaced else line.joined[:SAMPLE]
     is_commented_out = line.kind == COMMENT and is_long_board(line.joined) and len(rows) == 1
     if not words or is_commented_out or (len(words) > 1 and not is_spaced):
+        return False
+    is_title = line.joined.istitle() and len(line.joined) > 3
+    if is_title and all(each.joined == each.joined.lower() for each in rows):
         return False
     if any("=" in each.cells for each in rows):
         return UNIT_SYMBOLS.issuperset(line.joined) and line.joined.count("=") < 2

@@ -2,17 +2,20 @@
 
 import os
 import re
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from typing import NamedTuple, cast
 
 from puzzles.errors import InputError, quoted
+from puzzles.families.sliding_tokens import SlidingTokens
 from puzzles.files.documents import Table
 from puzzles.files.limits import MAX_VALUES, past_limit
 from puzzles.files.puzzle_file import read_puzzle
 from puzzles.files.text import read_text
 from puzzles.importers.options import TOKEN_RULES, Options, apply_options
-from puzzles.rules import Puzzle
 
 _LINE = r"(?:(p)(?:\s+[a-z]+)?|(e))((?:\s+[0-9]{1,9}){2})|([st])((?:\s+[0-9]{1,9})+)"
+_NAME_BOTH = "give solve both GRAPH.col and TOKENS.dat, or join the two files"
 _ATOMS = 2000  # In one definition, since a predicate's length is limited.
 
 
@@ -25,7 +28,8 @@ class _Line(NamedTuple):
         return InputError(cause, self.source, self.number)
 
 
-def read_tokens(text: str, name: str, options: Options) -> Puzzle:
+def read_tokens(text: str, name: str, options: Options, partner: str = "") -> SlidingTokens:
+    """If the text has only the graph or only the tokens, `partner` is found by its name."""
     if not (rules := options.among(TOKEN_RULES)):
         raise InputError(
             "this looks like DIMACS, and this form is not read unasked; for tokens on a .col graph "
@@ -33,12 +37,14 @@ def read_tokens(text: str, name: str, options: Options) -> Puzzle:
         )
     lines: dict[str, list[_Line]] = {letter: [] for letter in "pest"}
     _add(lines, text, name)
-    if not (lines["p"] and lines["s"]):
-        partner = _partner(name, ".dat" if lines["p"] else ".col")
+    if partner or not (lines["p"] and lines["s"]):
+        partner = partner or (_tokens_beside(name) if lines["p"] else _graph_beside(name))
         _add(lines, read_text(partner), partner)
     for letter in "pst":
         if len(lines[letter]) != 1:
-            raise InputError(f"there are {len(lines[letter])} lines {quoted(letter)}; give one")
+            where = f" here and in {partner}" if partner else ""
+            cause = f"there are {len(lines[letter])} lines {quoted(letter)}{where}"
+            raise InputError(f"{cause}; give one")
     [size], [start], [target] = lines["p"], lines["s"], lines["t"]
     vertices, count = size.numbers
     if vertices > MAX_VALUES:
@@ -66,7 +72,13 @@ def read_tokens(text: str, name: str, options: Options) -> Puzzle:
         "define": parts,
         "goal": {"reach": " and ".join(parts if len(parts) > 1 else atoms)},
     }
-    return apply_options(read_puzzle(Table(data)), options)
+    puzzle = cast(SlidingTokens, apply_options(read_puzzle(Table(data)), options))
+    if partner:
+        puzzle.files = size.source, start.source
+        with suppress(InputError, OSError):
+            if not os.path.samefile(own := _graph_beside(start.source), size.source):
+                puzzle.warnings = (f"by its name, {start.source} belongs to {own}",)
+    return puzzle
 
 
 def _add(lines: dict[str, list[_Line]], text: str, source: str) -> None:
@@ -79,17 +91,51 @@ def _add(lines: dict[str, list[_Line]], text: str, source: str) -> None:
             raise InputError(f"{cause}; correct it", source, number)
 
 
-def _partner(name: str, ending: str) -> str:
-    """The tokens of graph.col are in graph.dat, or in graph_01.dat and so on."""
+def paired(sources: Sequence[str]) -> list[str | tuple[str, str]]:
+    """The sources of a command, with each .dat joined to the .col among them that it goes with.
+
+    Two files alone are a pair. Among more, names decide, and a lone graph takes what is left over.
+    """
+    graphs = {os.path.abspath(each): each for each in sources if each.lower().endswith(".col")}
+    pairs = {}
+    for tokens in (each for each in sources if each.lower().endswith(".dat")):
+        graph = next(iter(graphs.values())) if len(graphs) == 1 else None
+        if len(sources) > 2:
+            with suppress(InputError):
+                graph = graphs.get(os.path.abspath(_graph_beside(tokens)))
+        if graph:
+            pairs[tokens] = graph, tokens
+    used = {graph for graph, _ in pairs.values()}
+    return [pairs.get(each, each) for each in sources if each not in used]
+
+
+def _beside(name: str, ending: str) -> tuple[str, str, set[str]]:
+    """The file's folder and stem, and the stems of the files there that have this ending."""
     folder, stem = os.path.split(os.path.splitext(name)[0])
-    files = sorted(os.listdir(folder or ".")) if os.path.isfile(name) else []
-    names = (
-        re.escape(stem) + r"(_\d+)?" if ending == ".dat" else re.escape(re.sub(r"_\d+$", "", stem))
-    )
-    found = [f for f in files if f == stem + ending]
-    found = found or [f for f in files if re.fullmatch(names + re.escape(ending), f)]
+    files = os.listdir(folder or ".") if os.path.isfile(name) else []
+    return folder, stem, {file.removesuffix(ending) for file in files if file.endswith(ending)}
+
+
+def _owner(tokens: str, graphs: Collection[str]) -> str | None:
+    """g.dat, g_01.dat and g_01_1234.dat belong to g.col, unless a graph has more of their name."""
+    stems = (re.sub(suffix, "", tokens) for suffix in ("$", r"_\d+$", r"_\d+_\d{4}$"))
+    return next((stem for stem in stems if stem in graphs), None)
+
+
+def _graph_beside(name: str) -> str:
+    folder, stem, graphs = _beside(name, ".col")
+    if (owner := _owner(stem, graphs)) is None:
+        raise InputError(f"there is no {stem}.col beside it; {_NAME_BOTH}")
+    return os.path.join(folder, f"{owner}.col")
+
+
+def _tokens_beside(name: str) -> str:
+    folder, stem, tokens = _beside(name, ".dat")
+    graphs = {stem, *_beside(name, ".col")[2]}
+    found = [stem] if stem in tokens else sorted(t for t in tokens if _owner(t, graphs) == stem)
     if len(found) > 1:
-        raise InputError(f"{found[0]} and {found[1]} both go with this graph; name those to solve")
+        both = f"{found[0]}.dat and {found[1]}.dat"
+        raise InputError(f"{both} both go with this graph; name those to solve")
     if not found:
-        raise InputError(f"there is no {stem}{ending} beside it; add it, or join the two files")
-    return os.path.join(folder, found[0])
+        raise InputError(f"there is no {stem}.dat beside it; {_NAME_BOTH}")
+    return os.path.join(folder, f"{found[0]}.dat")

@@ -31,10 +31,9 @@ def drawn_board(
         board = unit_board(rows, options) if unit else _lettered(rows, options, mark, header)
     except BadCell as error:
         raise InputError(error.cause, line=lines[(error.line or 1) - 1].number) from None
-    if isinstance(board, RushHour) and " " in lines[0].text.strip() and not lines[0].sheet:
-        covered = len(board.blocks) + sum(car.length for car in board.cars)
-        if covered == board.height * board.width:
-            raise InputError("the board has spaces but no empty cell; write . for each empty cell")
+    is_spaced = " " in lines[0].text.strip() and not lines[0].sheet
+    if is_spaced and isinstance(board, RushHour) and board.is_full:
+        raise InputError("the board has spaces but no empty cell; write . for each empty cell")
     _check_header(board, header)
     return board
 

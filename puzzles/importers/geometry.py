@@ -11,7 +11,7 @@ from puzzles.families.rush_hour import Car, RushHour
 from puzzles.files.limits import MAX_LISTED_CELLS, check_board_size, past_limit
 from puzzles.grid import Cell, cell_name
 from puzzles.importers.options import AXES, GEOMETRIES, Options, ambiguous
-from puzzles.importers.special import Size, lane_rank, special_car
+from puzzles.importers.special import Choice, Size, lane_rank, special_car
 
 _SMALLEST_GUESS = 6
 
@@ -49,14 +49,14 @@ def labelled_board(listing: Listing, options: Options, usual: str | None) -> Rus
     if told or listing.is_flat:
         return only_board({"": listing}, options)
 
-    def others(forms: Iterable[str], must_look_usual: bool = True) -> dict[str, str]:
+    def others(forms: Iterable[str], must_look_usual: bool = True) -> dict[str, RushHour]:
         legal = {}
         for form in forms:
             with suppress(InputError):
                 other = _board(listing, form, options)
                 looks_usual = _lane(other) and (listing.size or _is_filled(other))
                 if form != first and (looks_usual or not must_look_usual):
-                    legal[f"--form {form}"] = _meaning(form)
+                    legal[form] = other
         return legal
 
     try:
@@ -65,14 +65,17 @@ def labelled_board(listing: Listing, options: Options, usual: str | None) -> Rus
         if not (likely := others(GEOMETRIES)) or not error.line:
             raise
         question = f"{error.cause.partition(';')[0]}, so the coordinates may be meant"
-        readings = {"correct the list": "as labelled"} | likely
+        readings = {"correct the list": "as labelled"} | _flags(likely)
         raise ambiguous(question, readings, error.line) from None
     rivals = {} if usual == first and _lane(board) == 2 else others(listing.origins, False)
     if not _lane(board):
         rivals |= others(form for form in GEOMETRIES if "swapped" in form or "bottom" in form)
     if rivals and usual != "from-0":
-        readings = {f"--form {first}": _meaning(first)} | rivals
-        raise ambiguous("the coordinates have more than one reading", readings)
+        # A reading that leaves the special car in doubt yields to one that does not.
+        if board.warnings or not all(other.warnings for other in rivals.values()):
+            raise ambiguous("the coordinates have more than one reading", _flags([first, *rivals]))
+        taken = f"the coordinates were taken {_meaning(first)}"
+        board.warnings = tuple(f"{taken}; they also fit --form {form}" for form in rivals)
     return _with_evident_size(board, listing)
 
 
@@ -104,6 +107,10 @@ def _sample(listing: Listing, form: str, options: Options) -> str:
     return "".join(map(str, _lay_out(listing, form, options)[0][:1]))
 
 
+def _flags(forms: Iterable[str]) -> dict[str, str]:
+    return {f"--form {form}": _meaning(form) for form in forms}
+
+
 def _meaning(form: str) -> str:
     axes, _, base = form.partition("from-")
     return f"{AXES[axes]}, from {base}"
@@ -113,8 +120,11 @@ def _board(listing: Listing, form: str, options: Options) -> RushHour:
     cars, blocks, size = _lay_out(listing, form, options)
     side, names = options.exit or "right", {car.name for car in cars}
     expected = ("#", "X" if "X" in names else "x", *listing.hinted)
-    special = options.special or listing.special or special_car(cars, size, side, expected)
-    return RushHour(*size, cars, blocks, special, side, options.metric or "slides")
+    stated = options.special or listing.special
+    choice = Choice(stated) if stated else special_car(cars, size, side, expected)
+    board = RushHour(*size, cars, blocks, choice.name, side, options.metric or "slides")
+    board.warnings = choice.warnings
+    return board
 
 
 def _lane(board: RushHour) -> int:

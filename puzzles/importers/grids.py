@@ -6,10 +6,10 @@ from typing import NamedTuple
 from puzzles.errors import InputError, quoted
 from puzzles.families.rush_hour import Car, RushHour
 from puzzles.families.unit_rush_hour import UnitRushHour, unit_rows
-from puzzles.files.boards import BadCell
-from puzzles.files.lettered import drawn_cars, run_of
+from puzzles.files.boards import NOTHING_EMPTY, BadCell, stands_out
+from puzzles.files.lettered import OTHER_SHAPES, drawn_cars, run_of
 from puzzles.importers.options import MEANINGS, Options, ambiguous, apply_options, flag, not_read
-from puzzles.importers.special import lane_rank, special_car
+from puzzles.importers.special import Choice, lane_rank, special_car
 
 Board = RushHour | UnitRushHour
 Cells = Sequence[str]  # A string, if each cell is one character.
@@ -45,6 +45,7 @@ class _Grid:
     """Rows of any tokens as one text, in which a spare letter stands for each longer token."""
 
     def __init__(self, rows: Sequence[Cells]) -> None:
+        self.warnings: list[str] = []
         self.size, self.width = (len(rows), len(rows[0])), len(rows[0])
         self.tokens: set[str] = set().union(*rows)
         odd = [t for t in self.tokens if len(t) > 1 or not (t.isalpha() or t in ".#")]
@@ -67,10 +68,14 @@ class _Grid:
 
     def doubt(self, token: str, *meanings: str, fault: str = "may be") -> BadCell:
         readings = {flag("form", f"{token}-{each}"): MEANINGS[each] for each in meanings}
-        return BadCell(ambiguous(f"{quoted(token)} {fault}", readings).cause, line=self.line(token))
+        cause = ambiguous(f"{quoted(token)} {fault}", readings).cause
+        may_be_piece = "car" not in meanings and token not in NEVER_CARS
+        return BadCell(cause + f"; {OTHER_SHAPES}" * may_be_piece, line=self.line(token))
 
 
-def lettered_board(rows: Sequence[Cells], options: Options, mark: Exit | None = None) -> RushHour:
+def lettered_board(
+    rows: Sequence[Cells], options: Options, mark: Exit | None = None, one_line: bool = False
+) -> RushHour:
     size, metric = (len(rows), len(rows[0])), options.metric or "slides"
     plain = [row for row in rows if isinstance(row, str)]
     is_told = mark or options.special or options.exit or options.form
@@ -82,14 +87,18 @@ def lettered_board(rows: Sequence[Cells], options: Options, mark: Exit | None = 
         cars, blocks = _cars(grid, marks)
     except BadCell:
         if len(grid.tokens) > 2 + 3 * sum(bool(grid.run(token)) for token in grid.tokens):
-            raise not_read("these lines draw no board") from None
+            cause = not_read("these lines draw no board of cars").cause
+            raise InputError(f"{cause}; {OTHER_SHAPES}") from None
         raise
     mark = mark or _gap_in_wall(blocks, *grid.size)
     side, special = options.exit or (mark.side if mark else "right"), options.special
     if mark and not (special and options.exit):
         special = _special_at(mark, cars, special)
-    special = special or special_car(cars, grid.size, side)
-    return RushHour(*grid.size, cars, blocks, special, side, metric)
+    choice = Choice(special) if special else special_car(cars, grid.size, side, one_line=one_line)
+    board = RushHour(*grid.size, cars, blocks, choice.name, side, metric)
+    unsure = () if special else (*choice.warnings, *grid.warnings)
+    board.warnings = (*unsure, *[NOTHING_EMPTY] * board.is_full)
+    return board
 
 
 def _is_ordinary(rows: Sequence[str]) -> bool:
@@ -131,6 +140,8 @@ def _marks(grid: _Grid, options: Options) -> dict[str, str]:
             raise grid.doubt(spare[0], "empty", "block")
         if len(spare) == 1 and spare[0] != "?":
             marks[spare[0]] = "empty"
+        elif not spare and "O" in tokens - marks.keys() and stands_out("O", tokens):
+            raise grid.doubt("O", "empty", "car")
     for token in loose:
         is_car = grid.run(token) and token not in NEVER_CARS
         if not (token in marks or token.isalpha() or is_car):
@@ -152,7 +163,7 @@ def _may_be_mark(token: str, grid: _Grid) -> bool:
 def _is_a_special(grid: _Grid) -> bool:
     cars = [car._replace(name=t) for t in grid.tokens if (car := grid.run(t))]
     try:
-        return special_car(cars, grid.size, "right") in "Aa"
+        return special_car(cars, grid.size, "right").name in "Aa"
     except InputError:
         return True
 
@@ -189,8 +200,13 @@ def _block_or_car(token: str, grid: _Grid, side: str, marks: dict[str, str]) -> 
     if is_one_of_many or (is_small and (is_special or "#" in grid.tokens)):
         return "car"
     has_signs = token != "x" and not grid.tokens.isdisjoint("!@$%&")
-    if is_small or is_special or has_signs or token == "*":
+    if is_small or (is_special and not rivals) or has_signs or token == "*":
         raise grid.doubt(token, "block", "car")
+    if is_special:
+        said = flag("special", token)
+        grid.warnings.append(
+            f"{token} was taken for fixed blocks; if it is the special car, say {said}"
+        )
     return "block"
 
 

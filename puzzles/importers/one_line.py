@@ -56,7 +56,7 @@ def _folded(cells: Cells, options: Options, alone: bool) -> Board:
     check_board_size(height, width)
     rows = [cells[left : left + width] for left in range(0, len(cells), width)]
     try:
-        return unit_board(rows, options) if unit else lettered_board(rows, options)
+        return unit_board(rows, options) if unit else lettered_board(rows, options, one_line=True)
     except BadCell as error:
         raise InputError(error.cause) from None
 

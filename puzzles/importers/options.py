@@ -112,9 +112,11 @@ def apply_options(puzzle: Puzzle, options: Options) -> Puzzle:
         wanted = options.special or now[0], options.exit or now[1], options.metric or now[2]
         if wanted == now:
             return puzzle
-        return RushHour(
+        board = RushHour(
             puzzle.height, puzzle.width, puzzle.cars, puzzle.blocks, *wanted, title=puzzle.title
         )
+        board.warnings = () if options.special else puzzle.warnings
+        return board
     if options.metric not in (None, puzzle.metric):
         raise InputError(
             f"{puzzle.kind} counts {puzzle.metric}, not {options.metric}; drop --metric"

@@ -22,7 +22,7 @@ from puzzles.files.limits import (
     past_limit,
 )
 from puzzles.files.lookalikes import plain
-from puzzles.files.text import FilePath, read_lines, source_name, split_lines
+from puzzles.files.text import FilePath, read_lines, read_text, source_name, split_lines
 from puzzles.importers.lines import is_comment, is_long_board
 from puzzles.importers.options import (
     NO_OPTIONS,
@@ -37,8 +37,9 @@ from puzzles.importers.options import (
 from puzzles.importers.scanning import scan_boards
 from puzzles.rules import Puzzle
 
-__all__ = ["Entry", "Options", "apply_options", "parse_entries", "read_entries"]
+__all__ = ["Entry", "Options", "Pair", "apply_options", "parse_entries", "read_entries"]
 
+Pair = tuple[FilePath, FilePath]  # A DIMACS graph and its tokens.
 _HEAD = 500  # The form shows within this many lines that are not blank or comments.
 _TITLE = 3  # More lines than this above a board are prose, in which it may be a mere example.
 # How other languages begin. An error about a board or about JSON would mislead their users.
@@ -58,7 +59,9 @@ class Entry(NamedTuple):
     content: Puzzle | Table | InputError
 
 
-def read_entries(source: FilePath, options: Options = NO_OPTIONS) -> Iterator[Entry]:
+def read_entries(source: FilePath | Pair, options: Options = NO_OPTIONS) -> Iterator[Entry]:
+    if isinstance(source, tuple):
+        return _pair(source, options)
     if isinstance(source, str) and _is_board(source) and not os.path.exists(source):
         return parse_entries(source, source if source.isprintable() else "board", options)
     return _entries(read_lines(source), source_name(source), options)
@@ -66,6 +69,21 @@ def read_entries(source: FilePath, options: Options = NO_OPTIONS) -> Iterator[En
 
 def parse_entries(text: str, name: str, options: Options = NO_OPTIONS) -> Iterator[Entry]:
     return _entries(split_lines(text), name, options)
+
+
+def _pair(files: Pair, options: Options) -> Iterator[Entry]:
+    from puzzles.importers.dimacs import read_tokens
+
+    if len(files) != 2:
+        raise InputError("a pair is a .col file and a .dat file; give just those two")
+    graph, tokens = (os.fspath(each) for each in files)
+    content: Puzzle | InputError
+    try:
+        check_options(options)
+        content = read_tokens(read_text(tokens), tokens, options, graph)
+    except InputError as error:
+        content = error.at(tokens)
+    yield Entry(tokens, content)
 
 
 def _is_board(argument: str) -> bool:

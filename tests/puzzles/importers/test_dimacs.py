@@ -1,6 +1,10 @@
+import json
+from pathlib import Path
+
 import pytest
 
 import gadgetcheck
+from gadgetcheck.cli import main
 from puzzles.errors import InputError
 from puzzles.importers.writing import write_puzzle
 
@@ -9,7 +13,7 @@ TOKENS = "s 1 3\nt 3 5\n"
 
 
 @pytest.mark.parametrize(("form", "length"), [("sliding-tokens", 4), ("jumping-tokens", 1)])
-@pytest.mark.parametrize("tokens", ["path.dat", "path_01.dat"])
+@pytest.mark.parametrize("tokens", ["path.dat", "path_01.dat", "path_01_1234.dat"])
 def test_either_file_finds_the_other(form, length, tokens, tmp_path):
     (tmp_path / "path.col").write_text(PATH)
     (tmp_path / tokens).write_text(TOKENS)
@@ -33,6 +37,42 @@ def test_the_tokens_are_not_chosen_among_several(tmp_path):
         (tmp_path / name).write_text(TOKENS)
     with pytest.raises(InputError, match="both go with this graph"):
         gadgetcheck.load(tmp_path / "path.col", form="sliding-tokens")
+
+
+@pytest.fixture
+def rings(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("ring.col").write_text("p 4 2\ne 1 2\ne 3 4\n")
+    Path("ring_4.col").write_text("p 4 4\ne 1 2\ne 2 3\ne 3 4\ne 4 1\n")
+    for name in ("ring_4.dat", "other.dat"):
+        Path(name).write_text("s 1 3\nt 2 4\n")
+
+
+def test_the_tokens_of_another_graph_are_not_taken(rings):
+    with pytest.raises(InputError, match=r"there is no ring\.dat beside it"):
+        gadgetcheck.solve("ring.col", form="jumping-tokens")
+    for source in ("ring_4.col", "ring_4.dat", (Path("ring_4.col"), "ring_4.dat")):
+        solution = gadgetcheck.solve(source, form="jumping-tokens")
+        assert (solution.verdict, solution.warnings) == ("unsolvable", [])
+        assert solution.text().startswith("ring_4.col with ring_4.dat: ")
+    asked = gadgetcheck.solve(("ring.col", "ring_4.dat"), form="jumping-tokens", certificate="out")
+    assert asked.length == 2 and asked.warnings[0].endswith("belongs to ring_4.col")
+    assert main(["recheck", "out"]) == 0
+
+
+@pytest.mark.parametrize(
+    ("given", "answered"),
+    [
+        ("ring.col other.dat", ["ring.col other.dat"]),
+        ("other.dat ring.col", ["ring.col other.dat"]),
+        ("ring.col other.dat ring_4.dat", ["ring.col other.dat", "ring_4.col ring_4.dat"]),
+        ("ring_4.col ring.col ring_4.dat other.dat", ["", "ring_4.col ring_4.dat", ""]),
+    ],
+)
+def test_the_command_pairs_its_files(given, answered, rings, capsys):
+    main(["solve", *given.split(), "--form", "jumping-tokens", "--json", "--jobs", "1"])
+    answers = map(json.loads, capsys.readouterr().out.splitlines())
+    assert [" ".join(answer.get("files", ())) for answer in answers] == answered
 
 
 def test_a_goal_longer_than_a_predicate_may_be(read):

@@ -112,16 +112,84 @@ def test_the_one_likely_car_is_taken(rows, special, read):
     [
         ("AA.... ...... ...... ...... ...... XX....", "AX"),
         ("...... ...... AA.XX. ...... ...... ......", "AX"),
-        ("AA.... ...... BB.... ...... ...... ......", "AB"),
-        ("AA.... ...... GG.... ...... ...... ......", "AG"),
         ("AA.... ...... RRR... ...... ...... ......", "AR"),
-        ("AA.... ...... WW.... ...... ...... ......", "AW"),
+        ("AA.... ...... ZZZ... ...... ...... ......", "AZ"),
         ("AA.... rr.... ...... ...... ...... ......", "Ar"),
     ],
 )
 def test_rival_cars_are_named(rows, candidates, read, refusal):
     assert re.findall(r"--special (\w)", refusal(grid(rows))) == [*candidates]
     assert read(grid(rows), special=candidates[1]).special == candidates[1]
+
+
+@pytest.mark.parametrize("rival", ["B", "G", "P", "W", "x", "#"])
+def test_a_rival_whose_name_does_not_tell_is_only_named(rival, read):
+    text = grid(f"...... AA.C.. {rival * 2}.C.. ...... ...... ......")
+    solution = gadgetcheck.solve(text)
+    assert (solution.special, solution.length) == ("A", 2)
+    [warning] = solution.to_json()["warnings"]
+    assert shlex.split(warning)[-2:] == ["--special", rival] and warning in solution.text()
+    assert gadgetcheck.solve(gadgetcheck.load(text), metric="steps").warnings == [warning]
+    assert read(text, special=rival).special == rival
+    assert not read(text, special="A").warnings
+
+
+@pytest.mark.parametrize(
+    ("rows", "special", "rival"),
+    [
+        ("AA.... ...... RR.... ...... ...... ......", "A", "R"),
+        ("AA.... ...... ...... ...... ...... XX....", "A", "X"),
+        ("...... ...... XX.... AA.... ...... ......", "A", "X"),
+        ("AA.... ...... XX.... ...... ...... ......", "X", "A"),
+    ],
+)
+def test_a_one_line_board_is_never_refused_for_a_rival(rows, special, rival, read):
+    board = read(rows.replace(" ", ""))
+    assert board.special == special and board.warnings[0].endswith(f"--special {rival}")
+
+
+def test_an_a_that_is_passed_over_is_named(read):
+    [warning] = read(grid("AA.... ...... RR.... ...... ...... ......")).warnings
+    assert warning == "R was taken as the special car; if it is A, say --special A"
+
+
+def test_a_reading_with_rivals_yields_to_one_without(read):
+    text = "car,orientation,col,row,length\nA,H,3,5,2\nP,V,2,2,2\nU,H,3,2,3\nF,H,2,4,2\n"
+    board = read(text, size="6")
+    assert board.cars[0].row == 4 and board.warnings[0].endswith("--form from-0")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "BAAC BAAC DEEF DGHF I..J",
+        "BXXC BXXC DEEF DGHF I00J",
+        ".113 .113 4556 4..6",
+        "B**C B**C DEEF D..F",
+        "AA.. .BB. .B.. ....",
+        "AA.. .B.. .... ....",
+    ],
+)
+def test_pieces_that_are_no_cars_point_to_sliding_blocks(rows, refusal):
+    for text in (grid(rows), f'puzzle = "rush-hour"\nboard = """\n{grid(rows)}"""'):
+        assert 'puzzle = "sliding-blocks"' in refusal(text)
+
+
+@pytest.mark.parametrize("mark", "0oOxXZ")
+def test_a_mark_for_empty_is_not_taken_for_a_block(mark):
+    text = f'puzzle = "sliding-blocks"\nboard = "AB/{mark * 2}"\ngoal.reach = "at(A, r2c1)"\n'
+    with pytest.raises(gadgetcheck.InputError, match=f'"{mark}" was read as a block, and no'):
+        gadgetcheck.solve(text)
+    assert gadgetcheck.solve(text.replace(mark * 2, "..")).length == 1
+    meant = gadgetcheck.solve(f'distinct = ["{mark}"]\n{text}')
+    assert meant.verdict == "unsolvable" and "no square is empty" in meant.warnings[0]
+
+
+def test_a_full_board_of_cars_says_so(read, refusal):
+    assert "--form O-empty" in refusal(grid("AAOO BBCC DDEE FFGG"))
+    assert "no square is empty" in read(grid("AAHH BBCC DDEE FFGG")).warnings[0]
+    with pytest.raises(gadgetcheck.InputError, match='"O" was read as a block'):
+        gadgetcheck.solve('puzzle = "rush-hour"\nboard = "AAOOBBCCDDEEFFGG"\n')
 
 
 def test_the_short_cut_for_ordinary_boards_changes_nothing(read, facts, random_board):
@@ -146,8 +214,8 @@ def test_the_gap_in_a_wall_is_the_exit(read):
     ("rows", "mark", "meanings"),
     [
         ("xxxB AAxB xxxx xCCx", "x", {"empty", "block"}),
-        ("AA.. xx.B ...B ....", "x", {"block", "car"}),
-        ("AA.. ##.B ...B ....", "#", {"block", "car"}),
+        ("A... Axx. ...B ...B", "x", {"block", "car"}),
+        ("A... A##. ...B ...B", "#", {"block", "car"}),
         ("!!.. AA.B ...B ##..", "#", {"block", "car"}),
         ("*... AA.B ..*B ....", "*", {"empty", "block"}),
         ("--.. AA.B ...B ....", "-", {"empty", "block", "car"}),
@@ -160,7 +228,7 @@ def test_a_doubtful_mark_is_settled_by_the_flag_that_its_refusal_names(
     forms = [shlex.split(flag)[0] for flag in flags]
     assert {*forms} == {f"{mark}-{meaning}" for meaning in meanings}
     for form in forms:
-        board = read(grid(rows), form=form, special="A")
+        board = read(grid(rows), form=form, special="B", exit="bottom")
         assert len(board.blocks) == rows.count(mark) * form.endswith("block")
         assert (mark in board.index) == form.endswith("car")
 
