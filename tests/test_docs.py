@@ -88,10 +88,19 @@ def test_the_claims_page_shows_the_real_files_and_output():
     assert CLAIMS.read_text() == fresh_claims_page(), STALE
 
 
+def as_on_any_machine(picture, svg):
+    """A graph is laid out by forces, and where they put it depends on the processor's rounding."""
+    example = tomllib.loads((EXAMPLES / f"{picture.name.partition('.')[0]}.toml").read_text())
+    if "board" in example or "positions" in example:
+        return svg
+    return re.sub(r' (d|c?[xy]|width|height|viewBox|transform)="[^"]*"', "", svg)
+
+
 def test_the_claims_page_shows_the_real_pictures():
-    fresh = dict(fresh_pictures())
-    assert set(fresh) == set((DOCS / "img" / "claims").iterdir())
-    assert not [p.name for p in fresh if p.read_text(encoding="utf-8") != fresh[p]], STALE
+    fresh = {path: as_on_any_machine(path, svg) for path, svg in fresh_pictures()}
+    kept = {p: as_on_any_machine(p, p.read_text("utf-8")) for p in (DOCS / "img/claims").iterdir()}
+    assert set(fresh) == set(kept)
+    assert not [path.name for path in fresh if kept[path] != fresh[path]], STALE
 
 
 def test_every_kind_of_claim_has_an_example_and_a_lemma_that_leads_to_it():
