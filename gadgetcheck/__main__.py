@@ -11,7 +11,9 @@ def run() -> NoReturn:
     # Imports, clauses and states make many objects and few cycles, so collecting finds little.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     from gadgetcheck.cli import main
+    from verify import memory
 
+    memory.counts_whole_process = True
     status = main()
     gc.freeze()  # Otherwise Python goes through them all once more on its way out.
     sys.exit(status)

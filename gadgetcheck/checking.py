@@ -16,6 +16,7 @@ from gadgetcheck.folders import Skipped, files_in, skipped_lines, why_no_gadget
 from gadgetcheck.results import Result as Result
 from gadgetcheck.results import result_of as result_of
 from gadgetcheck.settings import NOT_CERTIFIED, Reporter, Settings, certifying
+from gadgetcheck.turns import Turns
 from puzzles.errors import InputError, unknown
 from puzzles.files.sources import FilePath, reading
 from puzzles.gadget import Claim, Gadget
@@ -30,8 +31,6 @@ if TYPE_CHECKING:
 
 Certified: TypeAlias = "tuple[Result, Certificate | None]"
 News: TypeAlias = "Gadget | Certified | InputError | str"
-# Under a timeout, each claim leaves this much for every later one, but never more than half.
-SECONDS_RESERVED = 0.5
 
 
 @reading()
@@ -204,31 +203,60 @@ def check_claims(
 ) -> Iterator[Certified]:
     """The claims share one timeout. After Ctrl-C, this yields what is known and then raises."""
     whole = settings.limits(progress)
-    for done, claim in enumerate(claims, 1):
-        began, limits, evidence = monotonic(), whole, None
-        if whole.deadline is not None:
-            left = max(whole.seconds_left, 0)
-            limits = whole.at_most(max(left / 2, left - SECONDS_RESERVED * (len(claims) - done)))
-        checked = _checked(gadget, claim, settings.engine, limits)
-        result = result_of(gadget, claim, checked.outcome, monotonic() - began)
-        interrupted = checked.interrupted
-        if settings.certify and not interrupted:
-            from verify.certificates.writing import for_claim
+    turns, given = Turns(len(claims), whole.seconds_left), 0
+    known: dict[int, Certified] = {}
+    while turn := turns.next(whole.seconds_left):
+        number, seconds = turn
+        limits = whole if seconds >= whole.seconds_left else whole.at_most(seconds)
+        try:
+            for certified, is_final in _attempt(gadget, claims[number], settings, limits, whole):
+                known[number] = _better(known.get(number), certified)
+                if is_final:
+                    turns.finish(number)
+        except KeyboardInterrupt:
+            yield from (known[each] for each in sorted(known))
+            raise
+        while given in known and turns.is_finished(given):
+            yield known.pop(given)
+            given += 1
+    yield from (known[each] for each in sorted(known))
 
-            try:
-                evidence = certifying(limits, partial(for_claim, gadget, checked, result.to_json()))
-            except KeyboardInterrupt:
-                interrupted = True
-        yield result, evidence
-        if interrupted:
-            raise KeyboardInterrupt(INTERRUPTED)
 
-
-def _checked(gadget: Gadget, claim: Claim, engine: str, limits: Limits) -> Checked:
+def _attempt(
+    gadget: Gadget, claim: Claim, settings: Settings, limits: Limits, whole: Limits
+) -> Iterator[tuple[Certified, bool]]:
+    """Yields one result, and whether more time would add nothing. After Ctrl-C, it then raises."""
+    began, evidence = monotonic(), None
+    # An overrun would come out of the other claims' time.
+    grace = float("inf") if limits is whole else max(limits.seconds_left, 0) / 4
     try:
-        return within(limits, partial(check_claim, gadget, claim, engine, limits))
+        work = partial(check_claim, gadget, claim, settings.engine, limits)
+        checked = within(limits, work, most_grace=grace)
     except Stopped as stop:
-        return _cut_short(engine, str(stop))
+        checked = _cut_short(settings.engine, str(stop))
+    result = result_of(gadget, claim, checked.outcome, monotonic() - began)
+    interrupted = checked.interrupted
+    if settings.certify and not interrupted:
+        from verify.certificates.writing import for_claim
+
+        try:
+            evidence = certifying(limits, partial(for_claim, gadget, checked, result.to_json()))
+        except KeyboardInterrupt:
+            interrupted = True
+    is_whole = result.verdict != "unknown" and not any(each.stopped for each in checked.answers)
+    is_whole &= not (settings.certify or settings.confirm)
+    yield (result, evidence), is_whole or limits.seconds_left > 0
+    if interrupted:
+        raise KeyboardInterrupt(INTERRUPTED)
+
+
+def _better(old: "Certified | None", new: Certified) -> Certified:
+    """The later attempt, unless it lost the verdict. It is charged the time of both."""
+    if old is None:
+        return new
+    best = old if new[0].verdict == "unknown" != old[0].verdict else new
+    best[0].seconds = round(old[0].seconds + new[0].seconds, 4)
+    return best
 
 
 def _cut_short(engine: str, reason: str) -> Checked:

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from puzzles.errors import InputError, unknown
 from verify.answers import TIMED_OUT, Answer, Limits, Stopped
 from verify.engines import ENGINES
+from verify.search import bfs
 from verify.watchdog import within
 
 T = TypeVar("T")
@@ -44,7 +45,19 @@ class Settings(NamedTuple):
         return self
 
     def limits(self, progress: Callable[[Answer], None] | None = None) -> Limits:
-        """Limits whose clock starts now."""
+        """Limits whose clock starts now.
+
+        A timeout may leave no time to compile the search. So once earlier work has shown the need,
+        that is done here, before the clock starts.
+        """
+        if self.timeout is not None:
+            bfs.compile_if_due(self.untimed())
+        return self._limits(progress)
+
+    def untimed(self) -> Limits:
+        return self._limits()._replace(deadline=None)
+
+    def _limits(self, progress: Callable[[Answer], None] | None = None) -> Limits:
         deadline = None if self.timeout is None else monotonic() + self.timeout - self.spent
         memory = self.memory and int(self.memory * MEBIBYTE)
         return Limits(self.max_moves, deadline, memory, progress, self.confirm)
@@ -53,7 +66,7 @@ class Settings(NamedTuple):
         self, source: object, reader: Callable[[], T], clock: Callable[[], float] = monotonic
     ) -> tuple[T, "Settings"]:
         """What the reader gives within the limits, and the settings that are left for the rest."""
-        began, limits = clock(), self.limits()
+        began, limits = clock(), self._limits()
         try:
             found = within(limits, reader, clock)
         except Stopped as stop:

@@ -170,7 +170,7 @@ def solve(
 def solve_problem(
     problem: inputs.Problem, settings: Settings, progress: Callable[[Answer], None] | None = None
 ) -> "tuple[Solution, Certificate | None]":
-    began, limits = monotonic(), settings.limits(progress)
+    limits, began = settings.limits(progress), monotonic()
     query = Reach(problem.game, problem.game.puzzle.winning)
     try:
         answer = within(limits, partial(decide, query, settings.engine, limits))

@@ -12,6 +12,7 @@ import sys
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, NoReturn, Protocol
 
 from verify.answers import Stopped
@@ -32,15 +33,22 @@ class Channel(Protocol):
 class _Pipes:
     def __init__(self, incoming: int, outgoing: int) -> None:
         self.incoming, self.outgoing = incoming, outgoing
+        self._size: int | None = None
 
     def send(self, obj: Any) -> None:
         data = pickle.dumps(obj)
-        rest = memoryview(len(data).to_bytes(8) + data)
-        while rest:
-            rest = rest[os.write(self.outgoing, rest) :]
+        for rest in (memoryview(len(data).to_bytes(8)), memoryview(data)):
+            while rest:
+                rest = rest[os.write(self.outgoing, rest) :]
+
+    def announced(self) -> int:
+        if self._size is None:
+            self._size = int.from_bytes(self._read(8))
+        return self._size
 
     def recv(self) -> Any:
-        return pickle.loads(self._read(int.from_bytes(self._read(8))))
+        size, self._size = self.announced(), None
+        return pickle.loads(self._read(size))
 
     def _read(self, size: int) -> bytearray:
         data = bytearray()
@@ -64,11 +72,11 @@ class Child:
     def __init__(self, main: Callable[..., None], *arguments: object) -> None:
         self.channel: Channel
         self._spawned: Any = None
-        self.pid = (self._fork if FORK else self._spawn)(os.getpid(), main, *arguments)
+        self.pid = (self._fork if FORK else self._spawn)(main, *arguments)
         self.alive = True
 
-    def _fork(self, parent: int, main: Callable[..., None], *arguments: object) -> int:
-        down, up = os.pipe(), os.pipe()
+    def _fork(self, main: Callable[..., None], *arguments: object) -> int:
+        parent, down, up = os.getpid(), os.pipe(), os.pipe()
         self.channel, theirs = _Pipes(up[0], down[1]), _Pipes(down[0], up[1])
         # The warning is about other threads' locks, and an engine takes none.
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
@@ -79,16 +87,17 @@ class Child:
                 theirs.close()
                 raise Stopped(f"no process could be started: {error.strerror}") from None
         if pid == 0:
-            _enter(parent, main, theirs, *arguments)
+            _enter(partial(die_with, parent), main, theirs, *arguments)
         theirs.close()
         return pid
 
-    def _spawn(self, parent: int, main: Callable[..., None], *arguments: object) -> int:
+    def _spawn(self, main: Callable[..., None], *arguments: object) -> int:
         import multiprocessing
 
         context = multiprocessing.get_context("spawn")
         self.channel, theirs = context.Pipe()
-        self._spawned = context.Process(target=_enter, args=(parent, main, theirs, *arguments))
+        arguments = partial(_post_guard, theirs), main, theirs, *arguments
+        self._spawned = context.Process(target=_enter, args=arguments)
         # A daemon, such as a Dask worker, may not have children, lest it orphan them. Ours die.
         me = multiprocessing.current_process()
         was_daemon, me.daemon = me.daemon, False
@@ -98,6 +107,10 @@ class Child:
             me.daemon = was_daemon
             theirs.close()
         return int(self._spawned.pid)
+
+    def announced(self) -> int:
+        """The bytes in the next message, or 0 if the channel does not say. Raises as `recv`."""
+        return self.channel.announced() if isinstance(self.channel, _Pipes) else 0
 
     def kill(self) -> None:
         if not self.alive:
@@ -113,17 +126,53 @@ class Child:
         self.channel.close()
 
 
-def _enter(parent: int, main: Callable[..., None], *arguments: object) -> NoReturn:
+def _enter(tie: Callable[[], None], main: Callable[..., None], *arguments: object) -> NoReturn:
     try:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        if sys.platform == "linux":
-            import ctypes
-
-            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-        if os.getppid() == parent or not FORK:
-            main(*arguments)
+        tie()
+        main(*arguments)
     finally:
         os._exit(0)  # A fork must not go on into its parent's code.
+
+
+def die_with(parent: int) -> None:
+    """Have Linux kill this process when its parent ends."""
+    import ctypes
+
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    if os.getppid() != parent:
+        os._exit(0)
+
+
+def _post_guard(channel: Channel) -> None:
+    """Have this spawned process killed when its parent ends.
+
+    A solver may keep Python's other threads from running, so the guard is a process if it can be.
+    """
+    from multiprocessing import parent_process
+    from multiprocessing.connection import wait
+
+    parent, me = parent_process(), os.getpid()
+    assert parent is not None
+    if not hasattr(os, "fork"):
+        from threading import Thread
+
+        def exit_after_parent() -> None:
+            parent.join()
+            os._exit(0)
+
+        Thread(target=exit_after_parent, daemon=True).start()
+        return
+    my_end, held_while_i_live = os.pipe()
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        if os.fork():
+            os.close(my_end)
+            return
+    os.close(held_while_i_live)
+    channel.close()  # Or the parent would not see it close.
+    if my_end not in wait([parent.sentinel, my_end]) and os.getppid() == me:
+        os.kill(me, signal.SIGKILL)
+    os._exit(0)
 
 
 def with_news(children: Sequence[Child], seconds: float | None = None) -> list[Child]:

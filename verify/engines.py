@@ -5,6 +5,7 @@ from functools import partial
 from time import monotonic
 
 from puzzles.errors import unknown
+from verify import memory
 from verify.answers import (
     INTERRUPTED,
     OUT_OF_MEMORY,
@@ -23,7 +24,6 @@ ENGINES = (*SHORTEST_ENGINES, "compose")
 BOUNDED_ENGINES = ("sat", "maxsat", "cpsat")
 # Search gets this long before any process is started, which is enough for most work.
 QUICK_SECONDS = 0.2
-SECONDS_TO_COMPILE = 30
 # Search under a watcher is slow, so past this many states composition gets a try.
 STATES_BEFORE_COMPOSING = 500
 # What the others get to shorten a play that composition found, where any play will do.
@@ -47,6 +47,8 @@ def decide(
         begun = _search_briefly(tally) if engine in ("auto", "bfs") else None
         if not tally.settled:
             _race(tally, _contestants(tally) if engine == "auto" else [engine], begun)
+        if not tally.settled and (limits.deadline or limits.memory):
+            bfs.advise(query, limits)
         # A play is replayed on the rules, so it needs no second opinion unless it must be shortest.
         if limits.confirm and tally.settled and not (any_play and tally.best.moves is not None):
             from verify.confirmation import second_opinion
@@ -93,14 +95,7 @@ class _Tally:
 def _search_briefly(tally: _Tally) -> Iterator[Answer] | None:
     """Returns the search if it is unfinished, and already as fast as it will get."""
     limits = tally.limits
-    if bfs.worth_compiling() and limits.seconds_left > SECONDS_TO_COMPILE:
-        from verify.processes import call
-
-        roomy = limits._replace(memory=None)
-        try:
-            machine_code.try_loading(partial(call, roomy, machine_code.compile_kernels))
-        except Stopped:
-            return None
+    bfs.compile_if_due(limits)
     until = monotonic() + min(QUICK_SECONDS, limits.seconds_left)
     query = tally.query
     to_try = isinstance(query, Watch) and not query.game.puzzle.walker
@@ -115,7 +110,8 @@ def _search_briefly(tally: _Tally) -> Iterator[Answer] | None:
         if tally.settled or news.stopped:
             break
         if monotonic() > until:
-            return search if machine_code.loaded else None
+            may_improve = not machine_code.is_cached() and bfs.can_compile(limits)
+            return None if may_improve else search
     return None
 
 
@@ -133,7 +129,9 @@ def _race(tally: _Tally, engines: Sequence[str], begun: Iterator[Answer] | None)
     from verify import children
     from verify.processes import Race
 
-    limits = tally.limits._replace(progress=None, memory=tally.limits.budget // len(engines))
+    limits = tally.limits._replace(progress=None)
+    if not memory.IS_MEASURED:  # Otherwise the race shares it out by need.
+        limits = limits._replace(memory=limits.budget // len(engines))
     if limits.seconds_left <= 0:
         tally.best = tally.best._replace(stopped=TIMED_OUT)
         return
@@ -142,9 +140,13 @@ def _race(tally: _Tally, engines: Sequence[str], begun: Iterator[Answer] | None)
     jobs = [partial(answers, tally.query, engine, limits) for engine in engines]
     if begun is not None and children.FORK:
         jobs[engines.index("bfs")] = partial(iter, begun)  # A fork can go on from here.
+    counted_to = monotonic()
     try:
         with Race(jobs, limits) as race:
             for news in race:
+                if news.engine == "bfs" and bfs.is_packed(tally.query):
+                    bfs.count_search(monotonic() - counted_to)
+                    counted_to = monotonic()
                 tally.add(news)
                 if tally.settled:
                     return

@@ -9,12 +9,12 @@ import os
 import sys
 from _thread import allocate_lock, get_ident
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from time import monotonic, sleep
 from types import FrameType
 from typing import TypeVar
 
+from verify import memory
 from verify.answers import OUT_OF_MEMORY, TIMED_OUT, Limits, Stopped
 
 T = TypeVar("T")
@@ -22,7 +22,7 @@ Alarm = Callable[[], type[BaseException] | None]
 POLL_SECONDS = 0.05
 # Work that does look at its limits gets the chance to end in good order.
 GRACE_SECONDS = 0.5
-GRACE_BYTES = 128 << 20
+GRACE_BYTES = 1 << 20
 # Cutting these short would leave half a module, half an output or a stray process.
 SHELTERED = (
     "importlib.",
@@ -44,29 +44,28 @@ class _OutOfMemory(Stopped):
         super().__init__(reason)
 
 
-def resident(pid: int) -> int:
-    """The bytes of memory that a process holds, or 0 if the system does not say."""
-    with suppress(OSError), open(f"/proc/{pid}/statm") as sizes:
-        return int(sizes.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-    return 0
-
-
-def within(limits: Limits, work: Callable[[], T], clock: Callable[[], float] = monotonic) -> T:
+def within(
+    limits: Limits,
+    work: Callable[[], T],
+    clock: Callable[[], float] = monotonic,
+    most_grace: float = float("inf"),
+) -> T:
     """The work's result, or else Stopped. With no timeout and no budget, this is a plain call."""
     if limits.deadline is None and limits.memory is None:
         return work()
-    due = clock() + limits.seconds_left + GRACE_SECONDS
+    due = clock() + limits.seconds_left + min(GRACE_SECONDS, most_grace)
     if clock() > due:
         raise _TimedOut
-    held: list[int] = []
+    with memory.limited(limits.memory):
+        ceiling, dog = memory.current(limits), _watchdog(os.getpid())
 
-    def alarm() -> type[Stopped] | None:
-        held[1:] = [resident(os.getpid())]  # The first reading stays, as the base.
-        if clock() > due:
-            return _TimedOut
-        return _OutOfMemory if held[-1] - held[0] > limits.budget + GRACE_BYTES else None
+        def alarm() -> type[Stopped] | None:
+            if clock() > due:
+                return _TimedOut
+            dog.pause = min(dog.pause, memory.pause(room := ceiling.room()))
+            return _OutOfMemory if room < -GRACE_BYTES else None
 
-    return watched(alarm, work)
+        return watched(alarm, work)
 
 
 def watched(alarm: Alarm, work: Callable[[], T]) -> T:
@@ -85,6 +84,7 @@ class _Watchdog:
 
     def __init__(self) -> None:
         self.lock, self.is_awake = allocate_lock(), False
+        self.pause = memory.SHORTEST_PAUSE  # Until the next round. An alarm may shorten it.
         self.watches: dict[FrameType, tuple[int, Alarm]] = {}
 
     def watch(self, entry: FrameType, alarm: Alarm) -> None:
@@ -103,8 +103,9 @@ class _Watchdog:
         # Work may catch the error, to report how far it got, and is left in peace for that.
         quiet_until: dict[int, float] = {}
         while True:
-            sleep(POLL_SECONDS)
+            sleep(self.pause)
             with self.lock:
+                self.pause = POLL_SECONDS
                 if not self.watches:
                     self.is_awake = False
                     return

@@ -21,7 +21,8 @@ from puzzles.files.sources import note
 from puzzles.files.text import STANDARD_INPUT, source_name
 from puzzles.importers.options import TOKEN_RULES
 from puzzles.importers.reading import Entry, Options, read_entries
-from verify.answers import INTERRUPTED, Answer
+from verify.answers import INTERRUPTED, TIMED_OUT, Answer
+from verify.search import bfs
 
 if TYPE_CHECKING:
     from verify.certificates.writing import Certificate
@@ -71,14 +72,15 @@ def run(arguments: Namespace) -> int:
 
         inputs = paired(sources)
     work: Iterator[Work | Ready] = (w for each in inputs for w in _work(each, reading, settings))
-    if folder is not None or arguments.replay is not None:
+    is_timed = settings.timeout is not None and not any(map(_is_stream, sources))
+    if folder is not None or arguments.replay is not None or is_timed:
         first = list(islice(work, 2))
         work, several = chain(first, work), len(first) > 1
         if several and arguments.replay is not None:
             raise InputError("--replay writes one page; give it one puzzle")
     # Workers read ahead, which would keep an answer from a program that waits for it.
     jobs = 1 if arguments.jobs is None and any(map(_is_stream, sources)) else arguments.jobs
-    solve, lost = partial(_solve, arguments), partial(_lost, arguments)
+    solve, lost = partial(_solve, arguments, several), partial(_lost, arguments)
     here = partial(solve, reporter=PROGRESS.reporter)
     reports: Iterator[Report | InputError] = ordered_chain(
         solve, work, settings.jobs(jobs), arguments.scheduler, here=here, lost=lost
@@ -150,8 +152,14 @@ def _work(
         yield Work(problem, left)
 
 
-def _solve(arguments: Namespace, work: Work, reporter: Reporter | None = None) -> Iterator[Report]:
-    solution, certificate = solve_problem(*work, reporter(work.problem.file) if reporter else None)
+def _solve(
+    arguments: Namespace, several: bool, work: Work, reporter: Reporter | None = None
+) -> Iterator[Report]:
+    solve = partial(solve_problem, *work, reporter(work.problem.file) if reporter else None)
+    solution, certificate = solve()
+    # A batch would now compile the search for its next puzzle, so this one may as well gain too.
+    if several and solution.reason == TIMED_OUT and bfs.compile_if_due(work.settings.untimed()):
+        solution, certificate = solve()
     yield _report(arguments, solution)._replace(certificate=certificate)
     if solution.reason == INTERRUPTED:
         raise KeyboardInterrupt

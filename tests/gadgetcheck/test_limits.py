@@ -75,7 +75,6 @@ def spin_briefly():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells a process's memory")
 def test_memory_is_watched(monkeypatch, file):
-    monkeypatch.setattr(watchdog, "GRACE_BYTES", 0)
     with pytest.raises(Stopped, match=OUT_OF_MEMORY):
         watchdog.within(Limits(memory=1 << 20), hoard)
     monkeypatch.setattr(loading, "expand", hoard)

@@ -56,13 +56,19 @@ def test_a_claim_that_times_out_is_unknown_and_hides_no_other(endless):
     assert slow.bound > 3
 
 
-def started(*words, **streams):
+# The command line as it runs where there is no fork, and no help from Linux.
+SPAWNING = (
+    "from verify import children as c; c.FORK = False; import gadgetcheck.__main__ as m; m.run()"
+)
+
+
+def started(*words, program=("-m", "gadgetcheck"), **streams):
     """The command and its descendants, once one of those is hard at work."""
-    command = [sys.executable, "-m", "gadgetcheck", *words]
+    command = [sys.executable, *program, *words]
     process = subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True, **streams)
     for _ in range(600):
         family = psutil.Process(process.pid).children(recursive=True)
-        if any(child.cpu_times().user > 1 for child in family):
+        if any(child.cpu_times().user > 0.7 for child in family):
             return process, family
         time.sleep(0.1)
     process.kill()
@@ -93,6 +99,18 @@ def test_engines_die_with_a_killed_parent(endless):
     process.kill()
     process.communicate()
     assert_all_end(family)
+
+
+@pytest.mark.parametrize(
+    ("more", "how"),
+    [(["--engine", "cpsat"], signal.SIGTERM), (["--engine", "sat", "--jobs", "2"], signal.SIGKILL)],
+)
+def test_spawned_engines_and_workers_die_with_their_parent(more, how, endless):
+    process, family = started("solve", endless, *more, program=("-c", SPAWNING))
+    process.send_signal(how)
+    process.wait()
+    assert_all_end(family)
+    process.stdout.close()
 
 
 def test_progress_goes_to_a_terminal_and_not_into_the_answer(endless):

@@ -6,7 +6,9 @@ import sys
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
+from verify import memory
 from verify.answers import OUT_OF_MEMORY, Answer, Limits
 from verify.search import machine_code
 from verify.search import protocol as p
@@ -15,9 +17,9 @@ from verify.search.packing import WORD, Rule
 
 WORK_PER_SLICE = 400_000
 ONES = (1 << WORD) - 1
-# Beside its key, a state has a parent and up to four slots of the table, of four bytes each.
-STATE_OVERHEAD = 20
-REUSABLE_STATES = 1 << 18
+# Beside its key, a state has a parent. The table has a power of two slots, and is half empty.
+PARENT_BYTES = SLOT_BYTES = 4
+REUSABLE_BYTES = 5 << 20
 # Otherwise Linux counts untouched pages as promised, and under a large budget refuses to fork.
 _NO_RESERVE = getattr(mmap, "MAP_NORESERVE", 0x4000) if sys.platform == "linux" else 0
 _spare: list["Arena"] = []
@@ -43,7 +45,7 @@ class Arena:
             self.granted //= 2
 
     def _reserve(self) -> bool:
-        most = self.room(1)
+        most = _capacity(self.granted, 1)
         try:
             sizes = self.granted + 8, 4 * most + 8, max(16 * most, 1 << 14)
             self.keys, self.parents, self.table = map(Region, sizes)
@@ -53,8 +55,12 @@ class Arena:
             return False
         return True
 
-    def room(self, words: int) -> int:
-        return min(self.granted // (8 * words + STATE_OVERHEAD), 1 << 30)
+
+@lru_cache
+def _capacity(size: int, words: int) -> int:
+    """The most states that fit in this many bytes, with the table that they need."""
+    each = 8 * words + PARENT_BYTES
+    return max(0, *(min(1 << n - 1, (size - (SLOT_BYTES << n)) // each) for n in range(1, 32)))
 
 
 class Run:
@@ -67,6 +73,7 @@ class Run:
         except IndexError:
             spare = None
         self.arena = spare if spare and spare.budget == limits.budget else Arena(limits.budget)
+        self.room = min(self.arena.granted, memory.room(limits))
         self.arena.keys.wide[0] = first_key
         self.control = control = array("q", bytes(8 * p.CONTROL_SIZE))
         control[p.COUNT] = control[p.LAYER_END] = control[p.WORDS] = 1
@@ -77,7 +84,7 @@ class Run:
 
     def advance(self, words: int, first: int, second: int) -> int:
         control, arena = self.control, self.arena
-        control[p.NEW_WORDS], control[p.ROOM] = words, arena.room(words)
+        control[p.NEW_WORDS], control[p.ROOM] = words, _capacity(self.room, words)
         if control[p.COUNT] >= control[p.ROOM]:
             return p.FULL
         control[p.STOP_AT] = (
@@ -106,7 +113,9 @@ class Run:
         )
 
     def __del__(self) -> None:
-        small = hasattr(self, "control") and self.control[p.COUNT] < REUSABLE_STATES
+        small = hasattr(self, "control") and self.control[p.COUNT] < _capacity(
+            REUSABLE_BYTES, self.control[p.WORDS]
+        )
         if small and self.arena.granted == self.arena.budget and not _spare:
             _spare.append(self.arena)
 

@@ -10,9 +10,12 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from verify import memory
 from verify.answers import Stopped
 
 NAMES = ("by_rules", "small_board")
+# The most that each adds to a process, with a little to spare.
+BYTES_TO_LOAD, BYTES_TO_COMPILE = 56 << 20, 165 << 20
 Kernel = Callable[..., int]
 loaded: dict[str, Kernel] = {}
 faults: list[Exception] = []
@@ -36,7 +39,6 @@ def is_cached() -> bool:
     return bool(loaded) or _read_cache() is not None
 
 
-@cache
 def _read_cache() -> bytes | None:
     from zlib import crc32
 
@@ -87,9 +89,11 @@ def compile_kernels() -> bytes:
     if needed:
         raise RuntimeError(f"the compiled kernels need Numba's runtime: {', '.join(needed)}")
     code: bytes = machine.emit_object(whole)
-    with suppress(OSError, InputError):  # Without a cache, the next run compiles again.
-        os.makedirs(os.path.dirname(_path()), exist_ok=True)
-        write_file(_path(), crc32(code).to_bytes(4) + code)
+    # Without a cache, the next run compiles again. With no home, the path still begins with "~".
+    with suppress(OSError, InputError):
+        if not _path().startswith("~"):
+            os.makedirs(os.path.dirname(_path()), exist_ok=True)
+            write_file(_path(), crc32(code).to_bytes(4) + code)
     return code
 
 
@@ -121,3 +125,5 @@ def load(code: bytes | None = None) -> None:
     _engines.append(engine)  # It owns the memory that the code runs from.
     prototype = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 6)
     loaded.update({name: prototype(engine.get_function_address(name)) for name in NAMES})
+    if memory.ceiling():
+        memory.page_out("llvmlite")  # Its work is done, and the search can use the room.

@@ -7,6 +7,7 @@ from time import monotonic
 from puzzles.conditions import State
 from puzzles.errors import InputError
 from puzzles.rules import Puzzle
+from verify import memory
 from verify.answers import OUT_OF_MEMORY, Answer, Limits
 from verify.search.packing import Packing, Rule, Test, clears
 
@@ -35,7 +36,7 @@ class PackedSearch:
         self.parents = {0: 0}
 
     def run(self, limits: Limits) -> Iterator[Answer]:
-        parents, books = self.parents, self.books
+        parents, books, room = self.parents, self.books, memory.room(limits)
         layer, depth, report_at = [0], 0, monotonic() + REPORT_EVERY
         while layer:
             if found := self._target_among(layer):
@@ -64,7 +65,7 @@ class PackedSearch:
                         yield found
                         return
                     tested = len(following)
-                    if len(parents) * (STATE_OVERHEAD + self.packing.bits // 7) > limits.budget:
+                    if len(parents) * (STATE_OVERHEAD + self.packing.bits // 7) > room:
                         yield Answer("bfs", depth, states=len(parents), stopped=OUT_OF_MEMORY)
                         return
                     yield Answer("bfs", depth, states=len(parents))

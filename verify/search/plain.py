@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from time import monotonic
 
+from verify import memory
 from verify.answers import OUT_OF_MEMORY, Answer, Limits
 from verify.queries import Query
 from verify.search.judges import Node, first_nodes, is_sought, successors
@@ -21,7 +22,7 @@ class Search:
         self.came_from: dict[Node, tuple[str, Node] | None] = dict.fromkeys(first_nodes(query))
 
     def run(self, limits: Limits) -> Iterator[Answer]:
-        query, came_from = self.query, self.came_from
+        query, came_from, budget = self.query, self.came_from, memory.room(limits)
         layer, depth, report_at = list(came_from), 0, monotonic() + REPORT_EVERY
         while layer:
             for node in layer:
@@ -32,7 +33,7 @@ class Search:
             if limits.max_moves is not None and depth > limits.max_moves:
                 yield Answer("bfs", depth, states=len(came_from))
                 return
-            following, room = [], limits.budget // (NODE_OVERHEAD + self.state_bytes())
+            following, room = [], budget // (NODE_OVERHEAD + self.state_bytes())
             for node in layer:
                 for move, reached in successors(query, node):
                     if reached not in came_from:

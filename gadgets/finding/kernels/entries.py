@@ -1,5 +1,6 @@
-"""The kernels that Python calls. Each is compiled at its first use, and kept on disk."""
+"""The kernels that Python calls. Each is compiled at its first use, and cached if it can be."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 from zlib import crc32
@@ -18,7 +19,11 @@ _VERSION = crc32(b"".join(path.read_bytes() for path in _SOURCES))
 def entry(function: Function) -> Function:
     """Numba names its cache after the function, and would miss a change to any other file."""
     cast(Any, function).__qualname__ += f"_{_VERSION:08x}"
-    return cast(Function, njit(cache=True, error_model="numpy", no_cfunc_wrapper=True)(function))
+    compiler = partial(njit, error_model="numpy", no_cfunc_wrapper=True)
+    try:
+        return cast(Function, compiler(cache=True)(function))
+    except RuntimeError:  # Numba has found no folder that it may write.
+        return cast(Function, compiler()(function))
 
 
 @entry

@@ -108,7 +108,7 @@ def test_engines_can_still_start_after_a_search_with_a_vast_budget():
 def test_a_damaged_cache_is_not_run(monkeypatch, tmp_path):
     (tmp_path / "kernels").write_bytes(b"\0\0\0\0 not machine code")
     monkeypatch.setattr(machine_code, "_path", lambda: str(tmp_path / "kernels"))
-    assert machine_code._read_cache.__wrapped__() is None
+    assert machine_code._read_cache() is None
 
 
 @pytest.mark.parametrize("cached", [False, True])
