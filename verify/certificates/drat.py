@@ -1,16 +1,21 @@
 """Proofs that a formula has no model: taken from a fresh solver, and never believed unchecked."""
 
+import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 
 from encoders.system import Clause
 from encoders.unrolling import Formula
 from puzzles.errors import InputError, plain_reason
 from verify.answers import TIMED_OUT, Limits, Stopped
-from verify.certificates.propagation import BadProof, confirm, lemmas
+from verify.certificates.propagation import BadProof, confirm, lemmas, statements
+from verify.children import die_with
 
 
 def refutation(formula: Formula) -> str | None:
@@ -51,18 +56,29 @@ def cnf(formula: Formula) -> str:
     return f"p cnf {formula.size} {len(formula.clauses)}\n{_lines(formula.clauses)}"
 
 
+def is_cnf_of(formula: Formula, text: str) -> bool:
+    """Whether the text is `cnf(formula)`, apart from comments and spacing."""
+    words = (word for _, line in statements(text) for word in line.split())
+    expected = (word for line in cnf(formula).splitlines() for word in line.split())
+    return all(found == wanted for found, wanted in zip_longest(words, expected))
+
+
 def _lines(clauses: Iterable[Clause]) -> str:
     return "".join(" ".join(map(str, (*clause, "0\n"))) for clause in clauses)
 
 
 def _ask(program: str, formula: Formula, proof: Sequence[Clause], limits: Limits) -> None:
     seconds = None if limits.deadline is None else max(limits.seconds_left, 0)
+    tie = partial(die_with, os.getpid()) if sys.platform == "linux" else None
     try:
         with tempfile.TemporaryDirectory() as folder:
             files = Path(folder, "formula.cnf"), Path(folder, "proof.drat")
             files[0].write_text(cnf(formula), "ascii")
             files[1].write_text(_lines(proof), "ascii")
-            said = subprocess.run([program, *files], capture_output=True, timeout=seconds).stdout
+            words = [program, *map(str, files)]
+            said = subprocess.run(
+                words, capture_output=True, timeout=seconds, preexec_fn=tie
+            ).stdout
     except subprocess.TimeoutExpired:
         raise Stopped(TIMED_OUT) from None
     except OSError as error:

@@ -11,18 +11,23 @@ from collections.abc import Iterable, Iterator
 from encoders.system import Clause
 from encoders.unrolling import Formula
 
-_LINE = re.compile(r"(d +)?((?:-?[1-9][0-9]{0,8} +)*+)0")
+_LINE = re.compile(r"(d[ \t]+)?((?:-?[1-9][0-9]{0,8}[ \t]+)*+)0")
 
 
 class BadProof(Exception):
     """The message says why the text is no refutation of the formula."""
 
 
+def statements(text: str) -> Iterator[tuple[int, str]]:
+    """The lines of a proof or a formula, with their numbers, less comments and blank lines."""
+    for number, line in enumerate(text.removeprefix("\ufeff").split("\n"), 1):
+        if (line := line.strip()) and line[0] != "c":
+            yield number, line
+
+
 def lemmas(proof: str, variables: int) -> Iterator[list[int]]:
     """The clauses that a proof in DRAT's text form adds, one to a line."""
-    for number, line in enumerate(proof.split("\n"), 1):
-        if not (line := line.strip()):
-            continue
+    for number, line in statements(proof):
         if not (found := _LINE.fullmatch(line)):
             raise BadProof(f"line {number} is not a clause")
         if not found[1]:

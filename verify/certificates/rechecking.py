@@ -98,8 +98,7 @@ class Saved:
                 raise Rejected(f"{file} does not refute the rebuilt formula: {flaw}") from None
         # The proofs did not need these copies, but a referee with a checker of their own will.
         for name, formula in rebuilt.items():
-            lines = self.folder.lines(file := f"{prefix}{name}.cnf")
-            if [line for line in lines if line[0] != "c"] != drat.cnf(formula).splitlines():
+            if not drat.is_cnf_of(formula, self.folder.text(file := f"{prefix}{name}.cnf")):
                 raise Rejected(f"{file} is not the formula that the puzzle gives")
 
 

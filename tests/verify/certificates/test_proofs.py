@@ -81,6 +81,10 @@ def test_it_accepts_just_what_a_naive_propagator_does(seed):
         ([[1]], "4294967297 0\n-1 0\n0\n"),
         ([[1]], "-999999999 0\n0\n"),
         ([], "d 0\n0\n"),
+        (EITHER_WAY, "c 1 0\n0\n"),
+        (EITHER_WAY, "1 0\nc 0\n"),
+        (EITHER_WAY, "c\n"),
+        ([[1, 2]], "c\n-1 0\nc\n-2 0\n0\n"),
     ],
 )
 def test_a_false_or_malformed_proof(clauses, proof):
@@ -155,3 +159,18 @@ def test_a_proof_that_the_disk_cut_short_is_an_error(monkeypatch, tmp_path):
 
 def test_a_formula_with_a_model_has_no_proof():
     assert drat.refutation(formula_of(EITHER_WAY[1:], 2)) is None
+
+
+@pytest.mark.parametrize("ending", [".drat", ".cnf"])
+def test_comments_and_spacing_mean_nothing(ending, tmp_path):
+    gadgetcheck.solve(BOARD, engine="sat", certificate=tmp_path)
+    file = tmp_path / f"bound{ending}"
+    lines = [line.replace(" ", " \t") for line in file.read_text().splitlines()]
+
+    def verdict(lines):
+        text = "\r\n".join(["c by hand", "", *lines[:1], " c 0", *lines[1:], "c", ""])
+        file.write_bytes(text.encode("utf-8-sig"))
+        return gadgetcheck.recheck(tmp_path)[0].verdict
+
+    assert verdict(lines) == "confirmed"
+    assert verdict([*lines[:-1], f"c {lines[-1]}"]) == "rejected"
