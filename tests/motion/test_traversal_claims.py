@@ -116,12 +116,29 @@ def test_the_forms_with_two_tunnels_do_as_they_are_defined(form):
     stories = {
         "2-toggle": ([one, two_back, two, back], [[back], [one, two], [one, one]]),
         "locking-2-toggle": ([one, back, two, two_back], [[back], [one, two], [one, two_back]]),
+        "self-closing-door": (
+            [one, one, two, one, two],
+            [[two], ["...", two, two], ["...", back], ["...", two_back]],
+        ),
         "symmetric-self-closing-door": ([one, two, one], [[two], [one, one], ["...", back]]),
     }
     for name, (can, cannot) in stories.items():
         claims = [{"possible": can}, *({"impossible": each} for each in cannot)]
         results = gadgetcheck.check(text(MACHINES[f"{form}-{name}"], claims=claims), engine="bfs")
         assert {each.verdict for each in results} == {"proved"}
+
+
+def test_a_button_between_two_diodes_is_an_opening_tunnel():
+    files = {"door": "self-closing-door", "before": "diode", "after": "diode"}
+    system = {
+        "parts": [{"name": name, "file": file} for name, file in files.items()],
+        "joins": ["before.b = door.button = after.a"],
+        "rename": {"a": "before.a", "b": "after.b", "c": "door.b", "d": "door.a"},
+    }
+    assert verdict(system, simulates="parallel-self-closing-door") == "proved"
+    assert verdict(system, simulates="antiparallel-self-closing-door") == "refuted"
+    found = result(system, simulates="parallel-symmetric-self-closing-door")
+    assert (found.verdict, found.traversals) == ("refuted", ["a > b", "a > b"])
 
 
 def test_a_door_opens_and_closes():
