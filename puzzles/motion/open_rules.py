@@ -1,12 +1,10 @@
 """What a grid's rules can do in an empty corridor, and which rules cannot go with ports at all."""
 
-from itertools import chain, combinations, takewhile
+from itertools import takewhile
 
 from puzzles.errors import InputError, quoted
 from puzzles.families.grid import Grid, Rewrite, read_rule
 from puzzles.grid import WAYS, Cell
-
-MOST_GUISES = 4
 
 
 class OpenRules:
@@ -18,8 +16,8 @@ class OpenRules:
         if grid.agent in grid.start:
             raise InputError('with ports the agent starts outside; take it off the "board"')
         self.grid, self.agent = grid, grid.agent
-        self.guises = self._guises()
         self.empty = self._empty()
+        self.guises = self._guises()
         self.in_corridors = grid.made_from(self.empty)
 
     def _refusal(self, rewrite: Rewrite, cause: str) -> InputError:
@@ -27,26 +25,31 @@ class OpenRules:
         return InputError(f"rule {quoted(text)} {cause}, so it cannot go with ports")
 
     def _guises(self) -> frozenset[int]:
-        """Values that are not on the board, of which each rule needs one and makes no more."""
+        """The fewest values of which each rule needs one and makes no more.
 
-        def misfit(guises: frozenset[int]) -> Rewrite | None:
-            for rewrite in self.grid.rewrites:
-                before, after = (sum(v in guises for v in side) for side in rewrite[1:])
-                if not before or after > before:
-                    return rewrite
-            return None
+        None is there while the agent is outside, so none is on the board or fills a corridor.
+        """
+        rewrites = self.grid.rewrites
+        made = {v for _, before, after in rewrites for v in after if v not in before}
+        absent = made - {self.empty, *self.grid.start}
 
-        made = {v for _, before, after in self.grid.rewrites for v in after if v not in before}
-        absent = sorted(value for value in made if not self.grid.counts[value])
-        others = chain.from_iterable(combinations(absent[:20], n) for n in range(MOST_GUISES))
-        for guises in (frozenset([self.agent, *each]) for each in others):
-            if (rewrite := misfit(guises)) is None:
+        def fits(rewrite: Rewrite, guises: frozenset[int]) -> bool:
+            before, after = (sum(v in guises for v in side) for side in rewrite[1:])
+            return before >= max(after, 1)
+
+        # Only another of the values that a rule needs can make it fit.
+        tried, seen = [frozenset([self.agent])], set[frozenset[int]]()
+        for guises in tried:
+            if not (misfits := [rewrite for rewrite in rewrites if not fits(rewrite, guises)]):
                 return guises
-        rewrite = misfit(frozenset([self.agent]))
-        assert rewrite is not None
-        if self.agent in rewrite.before:
-            raise self._refusal(rewrite, "makes a second agent")
-        raise self._refusal(rewrite, "can move something while the agent is outside")
+            hardest = min(misfits, key=lambda r: len(absent.intersection(r.before) - guises))
+            for value in sorted(absent.intersection(hardest.before) - guises):
+                if (more := guises | {value}) not in seen:
+                    seen.add(more)
+                    tried.append(more)
+        if guises.isdisjoint(hardest.before):
+            raise self._refusal(hardest, "can move something while the agent is outside")
+        raise self._refusal(hardest, "makes a second agent")
 
     def _empty(self) -> int:
         """What the legend calls empty, or else the one thing that the agent walks over."""

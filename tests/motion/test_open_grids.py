@@ -1,5 +1,7 @@
 """Corridors, leaks and checks on grids."""
 
+from itertools import pairwise
+
 import pytest
 
 import gadgetcheck
@@ -127,10 +129,25 @@ def test_the_agent_may_change_its_mark_on_the_board():
     assert verdict(ice, simulates="crumbler") == "proved"
 
 
+@pytest.mark.parametrize("guises", ["+", "+12345"])
+def test_any_position_has_the_agent_in_each_guise(guises):
+    ageing = [f"{old} -> {new}" for old, new in pairwise(guises)]
+    rules = [WALK, "@o -> .+", *ageing, f"{guises[-1]}. -> #@"]
+    ice = board("o", rules, a="r1c1 left", b="r1c1 right")
+    ice["legend"] = ice["legend"] | {"o": "ice"} | {g: f"age{n}" for n, g in enumerate(guises)}
+    assert verdict(ice, simulates="crumbler") == "proved"
+    anywhere = {"from": "any position"}
+    for word in ("ice", "wall", *(f"age{n}" for n in range(len(guises)))):
+        found = result(ice, never=f"holds(r1c1, {word})", **anywhere)
+        assert (found.verdict, found.moves) == ("refuted", [])
+    assert verdict(ice, never="holds(r1c1, age0) and holds(a.1, agent)", **anywhere) == "proved"
+
+
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
         ({"rules": [WALK, "down: $. -> .$"]}, "while the agent is outside"),
+        ({"rules": [WALK, "@$ -> .@", "$. -> .$"], "board": "$$$"}, "while the agent is outside"),
         ({"rules": [WALK, "@$ -> @@"]}, "second agent"),
         ({"rules": [WALK, "@. -> $@"]}, "leave something behind"),
         ({"rules": ["@.. -> ..@"]}, "length matter"),
