@@ -44,6 +44,7 @@ class Finding:
     minimal: bool
     unit: str
     scope: str
+    exhaustive: bool = False
     original_size: int | None = None
     reason: str | None = None
     seconds: float
@@ -69,7 +70,8 @@ class Finding:
         else:
             outcome = bound
         reason = f"\n  {self.reason}" if self.reason else ""
-        return f"{self.verdict}: {outcome}\n  among {self.scope}{reason}"
+        rest = "" if self.exhaustive else "; others were not searched"
+        return f"{self.verdict}: {outcome} among {self.scope}{rest}{reason}"
 
 
 def find(
@@ -88,10 +90,10 @@ def find(
     After Ctrl-C or a timeout, the answer is what was known by then.
     """
     from gadgets.finding.choosing import choose_family, read_families, read_specification
-    from gadgets.finding.search import NO_LIMIT, Search
+    from gadgets.finding.family import NO_LIMIT
+    from gadgets.finding.search import Search
 
-    if max_size is not None and (type(max_size) is not int or max_size < 0):
-        raise InputError("the largest size must be a whole number, 0 or more")
+    _check_size(max_size, "the largest size")
     names = [family] if isinstance(family, str | os.PathLike) else family
 
     def prepared() -> "tuple[Specification, Search]":
@@ -129,8 +131,7 @@ def shrink(
     from gadgets.finding.search import Search
     from gadgets.finding.shrinking import Shrinking, prepare
 
-    if max_size is not None and (type(max_size) is not int or max_size < 0):
-        raise InputError("the size that is enough must be a whole number, 0 or more")
+    _check_size(max_size, "the size that is enough")
 
     def prepared() -> tuple[Gadget, Shrinking]:
         is_name = isinstance(gadget, str) and not os.path.exists(gadget)
@@ -180,7 +181,7 @@ class _Run:
             reason = INTERRUPTED
         best, text, gadget = search.best, None, None
         if best is not None:
-            bound = counted(min(search.lower_bound, best.size), *family.unit)
+            bound = counted(search.lower_bound, *family.unit)
             remarks = [
                 f"Found by: {command}",
                 f"None has fewer than {bound}, among {family.scope}.",
@@ -195,10 +196,11 @@ class _Run:
             file=file,
             verdict="found" if best else "none-within-size" if search.is_settled else "unknown",
             size=best.size if best else None,
-            lower_bound=min(search.lower_bound, search.below),
+            lower_bound=search.lower_bound,
             minimal=best is not None and search.is_settled,
             unit=family.unit[1],
             scope=family.scope,
+            exhaustive=family.exhaustive,
             reason=None if search.is_settled else reason,
             seconds=round(monotonic() - began, 4),
             gadget=gadget,
@@ -220,9 +222,14 @@ class _Run:
             if self.patience and search.effort_since_gain > self.patience:
                 return "it gave up after a long time with no gain; --timeout makes it go on"
             limits.enforce()
-        if search.doubt:
+        if search.open_size < search.size:
             return f"a gadget of {counted(search.lower_bound, *unit)} could not be judged"
         return f"this search goes no further than {counted(search.family.largest, *unit)}"
+
+
+def _check_size(size: int | None, meaning: str) -> None:
+    if size is not None and (type(size) is not int or size < 0):
+        raise InputError(f"{meaning} must be a whole number, 0 or more")
 
 
 def _judge(document: "Document") -> bool | None:

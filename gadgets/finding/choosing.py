@@ -1,7 +1,7 @@
 """From the names that a user gives to a family that is ready to be searched."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -9,8 +9,8 @@ from typing import Any
 
 from gadgets.contracts import CONTRACT_NAMES, load_contract
 from gadgets.contracts.finishing import finish
-from gadgets.finding import wishes
-from gadgets.finding.family import Document, Family
+from gadgets.finding import in_hand, wishes
+from gadgets.finding.family import Document, Draft, Family
 from gadgets.finding.logic import COLOURS, LogicGraphs
 from gadgets.finding.oriented import OrientedGraphs
 from gadgets.finding.rectangles import UNIT_RUSH_HOUR, Rectangles, Rules
@@ -40,6 +40,7 @@ ORIENTED, LOGIC, UNIT, PUSH, GRID = (
     "grid",
 )
 NAMED_FAMILIES = (ORIENTED, LOGIC, UNIT, PUSH)
+PLANAR, VALID = {"planar": True}, {"valid_vertices": True}
 
 
 def read_named(name: str, others: Sequence[str]) -> Table:
@@ -91,12 +92,38 @@ def choose_family(
             assert wish.signals is not None
             if odd := {t.colour for t in wish.signals.terminals} - {*COLOURS, ""}:
                 raise InputError(f"a loose edge is red or blue, and not {quoted(min(odd))}")
-            return LogicGraphs(wish.signals, partial(_logic_file, wish))
+            family: Family[Any] = LogicGraphs(wish.signals, partial(_logic_file, wish))
         if kind == ORIENTED:
-            return _oriented(wish, specification)
+            family = _oriented(wish, specification)
     except InputError as error:
         raise error.at(specification.source or None) from None
-    return _systems(wish, among) if kind is None else _rectangles(wish, among[0])
+    if kind not in (LOGIC, ORIENTED):
+        family = _systems(wish, among) if kind is None else _rectangles(wish, among[0])
+    family.in_hand = [*_in_hand(wish, specification, kind, among)]
+    return family
+
+
+def _in_hand(
+    wish: Wish, specification: Specification, kind: str | None, among: Sequence[Table]
+) -> Iterator[Draft]:
+    """The specification, and the board in a file of rules, with the claims of an answer."""
+    given = [specification] if isinstance(specification, Gadget) else []
+    if kind in (GRID, PUSH) and "ports" in among[0]:
+        with suppress(InputError):  # Only its rules have to be sound.
+            given.append(read_gadget(expand(among[0])))
+    for gadget in given:
+        if kind is None:
+            parts = [wishes.bare(read_gadget(expand(each))) for each in among]
+            yield from in_hand.as_system(gadget, _system_file(wish, {}), parts)
+        elif kind in (LOGIC, ORIENTED):
+            claims = [wish.claim, *[VALID] * (kind == ORIENTED), PLANAR]
+            yield from in_hand.as_graph(gadget, {"puzzle": kind, "claims": claims})
+        else:
+            keys = _rules_of(among[0]) | {"claims": [wish.claim]}
+            assert wish.watch is not None
+            port_of = {way: port for port, ways in wish.ports.items() for way in ways}
+            order = dict.fromkeys(port_of[terminal.vertex] for terminal in wish.watch.terminals)
+            yield from in_hand.as_board(gadget, keys, [*order])
 
 
 def wish_of(specification: Specification, kind: str | None) -> Wish:
@@ -132,7 +159,7 @@ def _logic_file(wish: Wish, inner: list[Arc], loose: list[Arc]) -> Document:
         "puzzle": LOGIC,
         "edges": list(map(str, inner)),
         "ports": wish.port_tables("stubs", {arc.name: str(arc) for arc in loose}),
-        "claims": [wish.claim, {"planar": True}],
+        "claims": [wish.claim, PLANAR],
     }
 
 
@@ -156,14 +183,18 @@ def _oriented_file(wish: Wish, edges: list[Edge], tokens: dict[str, str]) -> Doc
         "edges": list(map(str, edges)),
         "tokens": {colour: [v for v in tokens if tokens[v] == colour] for colour in colours},
         "ports": wish.port_tables("vertices", doors),
-        "claims": [wish.claim, {"valid_vertices": True}, {"planar": True}],
+        "claims": [wish.claim, VALID, PLANAR],
     }
+
+
+def _rules_of(family: Table) -> Document:
+    keys = ("puzzle", "legend", "rules", "agent")
+    return {key: family.data[key] for key in keys if key in family}
 
 
 def _rectangles(wish: Wish, family: Table) -> Rectangles:
     assert wish.watch is not None
-    head = {key: family.data[key] for key in ("puzzle", *Grid.keys) if key in family}
-    head.pop("checks", None)
+    head = _rules_of(family)
     name, rules = str(head["puzzle"]), UNIT_RUSH_HOUR
     if name == PUSH:
         rules = Rules.of_grid(Grid([""], LEGEND, RULES, "@"))
@@ -209,4 +240,4 @@ def _parts(gadget: Gadget) -> list[Part]:
 
 
 def _system_file(wish: Wish, keys: Document) -> Document:
-    return {**keys, "claims": [wish.claim, {"planar": True}]}
+    return {**keys, "claims": [wish.claim, PLANAR]}

@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from gadgets.finding.workspace import Workspace, new_workspace
 
+NO_LIMIT = 1 << 20
 Document = dict[str, Any]
 # Whether a document's claims hold. None if that could not be settled.
 Judge = Callable[[Document], bool | None]
@@ -13,8 +14,11 @@ Tree = TypeVar("Tree")
 
 
 class Draft(NamedTuple):
+    """If its leaf stands for other gadgets too, none of them is smaller than `least`."""
+
     size: int
     document: Document
+    least: int | None = None
 
 
 class Family(ABC, Generic[Tree]):
@@ -24,13 +28,15 @@ class Family(ABC, Generic[Tree]):
     """
 
     scope: str
+    # Whether the scope has every gadget that would do as an answer.
+    exhaustive = False
     # What its size counts, for one and for several.
     unit: tuple[str, str]
     largest: int
     # The function of `kernels.entries` that walks its trees.
     kernel: str
-    # Whether a leaf stands for just one gadget, so that refuting the draft excludes the leaf.
-    one_draft = True
+    # Gadgets that came with the question. They have not been judged.
+    in_hand: Sequence[Draft] = ()
 
     @abstractmethod
     def trees(self, size: int) -> Sequence[Tree]:
@@ -42,7 +48,7 @@ class Family(ABC, Generic[Tree]):
 
     @abstractmethod
     def draft(self, work: Workspace, tree: Tree, below: int) -> Draft | None:
-        """The gadget at the leaf that was just found, unless its size is `below` or more."""
+        """A gadget for the leaf that was just found, unless the leaf has none `below` this size."""
 
     def searcher(self) -> Callable[[Workspace], int]:
         from gadgets.finding.kernels import entries

@@ -3,20 +3,27 @@
 The bubble enters a vertex by an edge that points away from it and has the colour of its token, and
 leaves by any edge that points at it. So a valid vertex that the bubble can make full use of is a
 wire, a fork (one edge points away) or a merge (two do). Wires are needed only to change colour.
+
+Leaving out what the bubble cannot pass may cut off a door that nothing needs, so the search also
+tries such doors shut. A file needs an edge at every door, which may then cost further vertices.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import product
+from math import ceil
 
 from gadgets.finding.family import Document, Draft, Family
-from gadgets.finding.networks import Network, Piece, Stock, load_empty, piece_of
+from gadgets.finding.networks import Network, Piece, Stock, piece_of
 from gadgets.finding.watching import Watch
 from gadgets.finding.workspace import IF_ACCEPTED, NONE, WORD_BITS, Workspace, new_workspace
 from puzzles.families.subway import Edge
 from puzzles.motion.machines import Machine, Transition, turnings
+from verify.claims.shape import MOST_EDGES, is_valid_vertex
 
 # The plugs: at the start, the bubble can come to the vertex by this half-edge, or go from it.
 COMES, GOES = 0, 1
+# In place of a plug, for a door that is joined to nothing.
+SHUT = 2
 ARMS = ("left", "right")
 PORTS = ("stem", *ARMS)
 # A fork's state is the edge that points away. A merge remembers the arm that the bubble came by.
@@ -55,22 +62,28 @@ def most_pieces(terminals: int) -> int:
 class OrientedGraphs(Family[Tree]):
     """`doors` are the terminals that are outside. The others are vertices, and count for the size.
 
-    The edges of those in `either_way` may start in any direction.
+    The edges of those in `either_way` may start in any direction, or be of no use.
     """
 
     scope = (
-        "planar networks of forks and merges, with no loop and no edge that the bubble cannot "
-        "cross, and with one more vertex wherever an edge must change colour"
+        "planar networks of forks and merges in two colours, with one edge at each port, no loop "
+        "and no edge that the bubble never comes to, and with other vertices only to change an "
+        "edge's colour or to shut a door"
     )
     unit = ("vertex", "vertices")
     kernel = "search_networks"
-    one_draft = False
 
     def __init__(
         self, watch: Watch, doors: Collection[str], finish: Finish, either_way: Collection[str] = ()
     ) -> None:
         self.watch, self.doors, self.finish = watch, doors, finish
-        self.either_way, self.terminals = either_way, watch.terminals
+        self.terminals = watch.terminals
+        self.plugs = [
+            (COMES, GOES, *[SHUT] * (not watch.needs(number)))
+            if vertex in either_way
+            else (GOES if enters else COMES,)
+            for number, (vertex, _, enters) in enumerate(self.terminals)
+        ]
         self.rim = sum(terminal.vertex not in doors for terminal in self.terminals)
         self.largest = self.rim + most_pieces(len(self.terminals))
         given = sorted({terminal.colour for terminal in self.terminals} - {""})
@@ -78,11 +91,11 @@ class OrientedGraphs(Family[Tree]):
 
     def trees(self, size: int) -> Sequence[Tree]:
         pieces = size - self.rim
-        ways = (
-            (COMES, GOES) if vertex in self.either_way else (GOES if enters else COMES,)
-            for vertex, _, enters in self.terminals
-        )
-        return [(pieces, plugs) for plugs in product(*ways) if STOCK.might_close(plugs, pieces)]
+        return [
+            (pieces, plugs)
+            for plugs in product(*self.plugs)
+            if STOCK.might_close((plug for plug in plugs if plug != SHUT), pieces)
+        ]
 
     def compile(self) -> None:
         from gadgets.finding.kernels.entries import fewest_clashes, place_piece
@@ -92,7 +105,14 @@ class OrientedGraphs(Family[Tree]):
         fewest_clashes(new_workspace(), 0)
 
     def load(self, work: Workspace, tree: Tree) -> None:
-        load_empty(work, STOCK, tree[1], tree[0])
+        """A shut door is its own mate, by an edge that points the wrong way for the bubble."""
+        pieces, plugs = tree
+        face = [slot for slot, plug in enumerate(plugs) if plug != SHUT]
+        mates = tuple(NONE if slot in face else slot for slot in range(len(plugs)))
+        network = Network(tuple(COMES if plug == SHUT else plug for plug in plugs), (), mates)
+        STOCK.load(work)
+        network.load(work, STOCK, face, pieces)
+        work["least"] = pieces
         self.watch.load(work)
         work["bounces"] = IF_ACCEPTED
         work["stem"][: len(STEMS)] = STEMS
@@ -112,12 +132,18 @@ class OrientedGraphs(Family[Tree]):
 
     def _needs_wire(self, one: int, other: int) -> bool:
         ends = self.terminals[one], self.terminals[other]
-        return all(end.vertex in self.doors for end in ends) or ends[0].colour != ends[1].colour
+        colours = {end.colour for end in ends} - {""}
+        return all(end.vertex in self.doors for end in ends) or len(colours) > 1
 
     def draft(self, work: Workspace, tree: Tree, below: int) -> Draft | None:
         if (size := self.size_of(work, below)) >= below:
             return None
         network, count = Network.read(work), len(self.terminals)
+        shut = [slot for slot in range(count) if network.mates[slot] == slot]
+        # A wire has room for one more edge, and a vertex of no other use for three.
+        homeless = max(len(shut) - (size - self.rim - len(network.pieces)), 0)
+        if (least := size + ceil(homeless / MOST_EDGES)) >= below:
+            return None
         taken = {terminal.vertex for terminal in self.terminals}
         fresh = (name for n in range(1, size + count + 1) if (name := f"v{n}") not in taken)
         vertex = [terminal.vertex for terminal in self.terminals]
@@ -127,7 +153,7 @@ class OrientedGraphs(Family[Tree]):
             tokens[name := next(fresh)] = self.colours[colour[len(vertex) + TOKENS[piece]]]
             vertex += [name] * 3
         for tail, head in enumerate(network.mates):
-            if work["plug"][tail] == COMES:
+            if work["plug"][tail] == COMES and tail != head:
                 given = [each for each in (colour[tail], colour[head]) if each != NONE] or [0]
                 first, last = self.colours[given[0]], self.colours[given[-1]]
                 ends = vertex[tail], vertex[head]
@@ -136,4 +162,27 @@ class OrientedGraphs(Family[Tree]):
                     edges += [Edge(ends[0], wire, first), Edge(wire, ends[1], last)]
                 else:
                     edges.append(Edge(*ends, first))
-        return Draft(size, self.finish(edges, tokens))
+        self._shut(shut, edges, tokens, fresh)
+        return Draft(self.rim + len(tokens), self.finish(edges, tokens), least)
+
+    def _shut(
+        self, doors: list[int], edges: list[Edge], tokens: dict[str, str], fresh: Iterator[str]
+    ) -> None:
+        """Gives each door an edge that is never crossed, to a neighbouring door's vertex if it can.
+
+        It points into a vertex that is never entered, or out of a wire of the other colour.
+        """
+        for door in doors:
+            name, given, _ = self.terminals[door]
+            beside = {self.terminals[(door + by) % len(self.terminals)].vertex for by in (-1, 1)}
+            near = [end for e in edges if beside & {*e[:2]} for end in e[:2] if end in tokens]
+            for vertex, colour in product(near, [given] if given else self.colours):
+                around = [edge for edge in edges if vertex in edge[:2]]
+                colours = [edge.colour for edge in around]
+                is_entered = any(edge.tail == vertex for edge in around)
+                if is_valid_vertex([*colours, colour]) and not (is_entered and colour in colours):
+                    edges.append(Edge(*((vertex, name) if is_entered else (name, vertex)), colour))
+                    break
+            else:
+                tokens[vertex := next(fresh)] = self.colours[0]
+                edges.append(Edge(name, vertex, given or self.colours[0]))

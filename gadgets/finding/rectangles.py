@@ -113,6 +113,8 @@ class Rectangles(Family[Shape]):
     ) -> None:
         self.rules, self.watch, self.finish = rules, watch, finish
         self.scope = f"rectangles of {name}, with one stub on the border for each port, in order"
+        if others := rules.guises[1:]:
+            self.scope += f", and with no {' or '.join(others)} at the start"
         self.bits = max(len(rules.marks) - 1, len(rules.guises) - 1, 1).bit_length()
         self.largest = min(WORD_BITS // self.bits, MOST_CELLS)
         self.terminals = len(watch.terminals)

@@ -5,12 +5,11 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from gadgets.finding.family import Draft, Family, Judge
+from gadgets.finding.family import NO_LIMIT, Draft, Family, Judge
 from gadgets.finding.tasks import BUDGET, Branch, Outcome, Probe, Task
 
 # Maps a function over tasks, and gives the outcomes in the tasks' order.
 Spread = Callable[[Callable[[Task], Outcome], Sequence[Task]], Iterable[Outcome]]
-NO_LIMIT = 1 << 20
 FIRST_ROUND, LARGEST_ROUND = 4, 256
 # Once a size has taken this much, one task in five looks at larger sizes.
 SLOW = 8 * BUDGET
@@ -34,10 +33,15 @@ class Search:
         self.family, self.judge, self.below, self.random = family, judge, below, Random(seed)
         self.walks = list(walks)
         self.best: Draft | None = None
-        self.lower_bound = self.size = 0
-        self.doubt = False
+        # All smaller sizes have been searched, but that did not exclude a gadget of `open_size`.
+        self.size, self.open_size = 0, NO_LIMIT
         self.effort = self.effort_at_size = self.effort_since_gain = 0
         self.branches: list[Task] = [Branch(tree) for tree in family.trees(0)]
+
+    @property
+    def lower_bound(self) -> int:
+        """Never above a gadget that is known, whether or not the search would come to it."""
+        return min(self.size, self.open_size, self.below)
 
     @property
     def is_settled(self) -> bool:
@@ -45,6 +49,10 @@ class Search:
 
     def steps(self, spread: Spread) -> Iterator[None]:
         """Yields after each task, and ends when there is nothing more to try."""
+        for draft in self.family.in_hand:
+            if draft.size < self.below and self.judge(draft.document):
+                self._count(Outcome(draft))
+                yield
         while self._next_size() or (self.walks and not self.is_settled):
             share = min(FIRST_ROUND + self.effort_at_size // (4 * BUDGET), LARGEST_ROUND)
             share = (len(self.walks) + 1) // 2 if self.walks else share
@@ -55,7 +63,8 @@ class Search:
             for number, outcome in enumerate(outcomes):
                 if number < len(branches):
                     self.branches = [*self.branches[1:], *outcome.rest]
-                    self.doubt |= outcome.doubt
+                    left_open = self.size if outcome.doubt else outcome.least
+                    self.open_size = min(self.open_size, left_open)
                     self.effort_at_size += outcome.effort
                 else:
                     self.walks += outcome.rest
@@ -74,8 +83,6 @@ class Search:
         """Whether some size is left to search in full. This is the one place that raises bounds."""
         while not self.branches and self.size < min(self.below, self.family.largest + 1):
             self.size, self.effort_at_size = self.size + 1, 0
-            if not self.doubt:
-                self.lower_bound = self.size
             if self.size <= self.family.largest:
                 self.branches = [Branch(tree) for tree in self.family.trees(self.size)]
         if self.size >= self.below:

@@ -7,10 +7,10 @@ from gadgets.contracts import contract_of
 from gadgets.contracts.finishing import inside
 from gadgets.contracts.judging import shortfall
 from gadgets.finding.choosing import GRID, LOGIC, ORIENTED, PUSH, UNIT, choose_family, wish_of
-from gadgets.finding.family import Document, Family
+from gadgets.finding.family import NO_LIMIT, Document, Family
+from gadgets.finding.in_hand import size_of
 from gadgets.finding.oriented import OrientedGraphs
 from gadgets.finding.reading_graphs import network_of
-from gadgets.finding.search import NO_LIMIT
 from gadgets.finding.tasks import Task
 from gadgets.finding.trimming import Trim, board_cuts, logic_cuts, system_cuts
 from gadgets.finding.windows import first_walks
@@ -21,7 +21,6 @@ from puzzles.errors import InputError
 from puzzles.families.constraint_logic import ConstraintLogic
 from puzzles.families.subway import Edge, Subway
 from puzzles.families.systems import JoinedSystem
-from puzzles.families.tokens import OUTSIDE
 from puzzles.files.documents import Table
 from puzzles.gadget import Gadget
 from puzzles.motion.gadgets import game_from
@@ -49,7 +48,7 @@ def prepare(gadget: Gadget, wanted: Contract | None, walkers: int, seed: int) ->
     meets_wanted = wanted is not None and shortfall(gadget, wanted) is None
     own: Specification = (wanted if meets_wanted else _own_contract(gadget)) or gadget
     among = _families(gadget)
-    family, size = choose_family(wanted or own, among, kind == SYSTEM), _size(gadget)
+    family, size = choose_family(wanted or own, among, kind == SYSTEM), size_of(gadget)
     below = size if wanted is None or meets_wanted else NO_LIMIT
     found = Shrinking(wanted or own, family, size, below, [])
     try:
@@ -90,16 +89,6 @@ def _innermost(system: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:
         yield from _innermost(part) if "parts" in part else [part]
 
 
-def _size(gadget: Gadget) -> int:
-    puzzle = gadget.puzzle
-    if isinstance(puzzle, JoinedSystem):
-        return sum(bool(part.machine.transitions) for part in puzzle.parts)
-    if isinstance(puzzle, Subway | ConstraintLogic):
-        return len({*puzzle.vertices} - {OUTSIDE})
-    height, width = puzzle.layout().size or (0, 0)
-    return height * width
-
-
 def _inner_graph(gadget: Gadget, own: Specification) -> tuple[list[Edge], dict[str, str]]:
     """The edges and tokens at the start, with each way out led to a vertex of its own name."""
     if isinstance(own, Contract):
@@ -126,7 +115,9 @@ def _trimmable(gadget: Gadget, claim: Document) -> Document:
     if {"free", "inflow", "checks"} & {key for key in data if data[key]}:
         raise InputError("it has free vertices, inflow or checks")
     if isinstance(puzzle, JoinedSystem):
-        if {*whole.table("rename").data} != {*puzzle.ports} or len(data["parts"]) != _size(gadget):
+        if {*whole.table("rename").data} != {*puzzle.ports} or len(data["parts"]) != size_of(
+            gadget
+        ):
             raise InputError("it has a port that is not renamed, or a part that is a system")
         keys = {key: whole.texts(key) for key in ("joins", "sealed")}
         keys |= {key: data[key] for key in ("rename", "parts")}

@@ -38,6 +38,7 @@ class Systems(Family[int]):
 
     unit = ("part", "parts")
     kernel = "search_networks"
+    exhaustive = True
 
     def __init__(
         self,
@@ -48,7 +49,7 @@ class Systems(Family[int]):
     ) -> None:
         self.watch, self.finish = watch, finish
         self.scope = (
-            f"planar systems of {names}, each part in any of its states, mirrored or not, "
+            f"planar systems of {names}, each part in any of its named states, mirrored or not, "
             "with any number of ports meeting at a place"
         )
         layings: dict[Piece, tuple[Document, Sequence[str]]] = {}

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
-from gadgets.finding.family import Draft, Family, Judge
+from gadgets.finding.family import NO_LIMIT, Draft, Family, Judge
 from gadgets.finding.workspace import FOUND, PAUSED, Workspace, new_workspace
 
 # Work is counted in choices tried, not in seconds, so that a search can be repeated exactly.
@@ -13,12 +13,16 @@ RESTARTS = 20
 
 
 class Outcome(NamedTuple):
-    """`found` has passed the judge. With `doubt`, something was neither found nor excluded."""
+    """`found` has passed the judge. With `doubt`, something was neither found nor excluded.
+
+    Nor were the other gadgets that a leaf stands for, which have a size of `least` or more.
+    """
 
     found: Draft | None = None
     rest: tuple["Task", ...] = ()
     doubt: bool = False
     effort: int = 0
+    least: int = NO_LIMIT
 
 
 class Task(Protocol):
@@ -38,9 +42,9 @@ class Branch(NamedTuple):
         family.load(work, self.tree)
         work["path"][: len(self.path)] = self.path
         work["given"], work["fixed"], work["budget"] = len(self.path), self.fixed, BUDGET
-        found, doubt, status = _search(work, family, self.tree, judge, below)
+        outcome, status = _search(work, family, self.tree, judge, below)
         rest = self._halves(work) if status == PAUSED else ()
-        return Outcome(found, rest, doubt or bool(work["cuts"]), BUDGET - int(work["budget"]))
+        return outcome._replace(rest=rest, effort=BUDGET - int(work["budget"]))
 
     def _halves(self, work: Workspace) -> tuple["Branch", ...]:
         """What is left, split at the first choice that has other options."""
@@ -65,19 +69,19 @@ class Probe(NamedTuple):
                 work = new_workspace()
                 family.load(work, self.tree)
                 work["shuffle"], work["budget"] = random.getrandbits(62) + 1, BUDGET // RESTARTS
-                found, _, _ = _search(work, family, self.tree, judge, below)
+                found = _search(work, family, self.tree, judge, below)[0].found
         return Outcome(found, effort=BUDGET)
 
 
 def _search(
     work: Workspace, family: Family[Any], tree: Any, judge: Judge, below: int
-) -> tuple[Draft | None, bool, int]:
-    search, found, doubt = family.searcher(), None, False
+) -> tuple[Outcome, int]:
+    search, found, doubt, least = family.searcher(), None, False, NO_LIMIT
     while (status := search(work)) == FOUND:
-        if draft := family.draft(work, tree, found.size if found else below):
+        if draft := family.draft(work, tree, below):
             work["budget"] -= DRAFT_COST
-            if verdict := judge(draft.document):
-                found, work["budget"] = draft, 0
-            elif verdict is None or not family.one_draft:
-                doubt = True
-    return found, doubt, status
+            if verdict := draft.size < below and judge(draft.document):
+                found, below, work["budget"] = draft, draft.size, 0
+            doubt |= verdict is None
+            least = least if draft.least is None else min(least, draft.least)
+    return Outcome(found, doubt=doubt or bool(work["cuts"]), least=least), status

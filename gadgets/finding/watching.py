@@ -64,6 +64,26 @@ class Watch(NamedTuple):
         refuse_beyond(sum(map(len, self.automata)), MOST_WATCHED, "stages in the specification")
         return self
 
+    def needs(self, terminal: int) -> bool:
+        """Whether a gadget must fail if the agent can neither enter nor leave it here."""
+        if self.exact:
+            (rows,) = self.automata
+            return any(
+                terminal in (entry, way_out) and (entry, start) != (way_out, end)
+                for start, (_, entries) in enumerate(rows)
+                for (verb, entry), inside in entries.items()
+                if verb == ENTER
+                for (_, way_out), end in rows[inside][1].items()
+                if not rows[end][0]
+            )
+        for rows in self.automata[1:]:
+            for state in (reached := [0]):
+                onward = {to for (_, at), to in rows[state][1].items() if at != terminal}
+                reached += onward - {*reached}
+            if not any(rows[state][0] for state in reached):
+                return True
+        return False
+
     def load(self, work: Workspace) -> None:
         work["exact"], work["demands"] = self.exact, len(self.returns)
         work["returns"][: len(self.returns)] = [-each for each in self.returns]  # As masks.

@@ -26,6 +26,8 @@ from verify.answers import Limits
 from verify.search.observation import PortGraph
 
 Specification = Contract | Gadget
+# The keys of a file that play no part in a comparison.
+ASIDE = ("format", "claims", "obligations", "positions")
 
 
 class Wish(NamedTuple):
@@ -85,8 +87,7 @@ def to_behave_as(gadget: Gadget) -> Wish:
 
 def bare(gadget: Gadget) -> Document:
     """The gadget's file, less what plays no part in a comparison from one start."""
-    dropped = ("format", "claims", "obligations", "positions")
-    data = {key: value for key, value in gadget.document.items() if key not in dropped}
+    data = {key: value for key, value in gadget.document.items() if key not in ASIDE}
     if any(port.neighbour for port in gadget.ports):
         data["ports"] = [{k: v for k, v in p.items() if k != "neighbour"} for p in data["ports"]]
     return data

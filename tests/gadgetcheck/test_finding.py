@@ -32,6 +32,29 @@ ports = [
 guarantees = [{ name = "one stays in", always = "inward(a) or inward(b)" }]
 possible = [{ name = "either goes", play = ["leave a", "enter a", "leave b"] }]
 """
+SPARE_DOOR = ONE_WAY.replace("}]\nfacts", '}, { name = "c", kind = "opening" }]\nfacts').replace(
+    "guarantees = [", 'guarantees = [{ name = "c is shut", when = "true", forbid = ["leave c"] }, '
+)
+UNUSED_PORT = """
+puzzle = "oriented-subway-shuffle"
+edges = ["d0 -> v0 purple", "v0 -> d1 orange", "v0 -> d2 purple"]
+tokens.purple = ["v0"]
+ports = [
+  { name = "d0", vertices = ["d0"] },
+  { name = "d1", vertices = ["d1"] },
+  { name = "d2", vertices = ["d2"] },
+]
+"""
+THIN_ICE = """
+puzzle = "grid"
+legend = { "@" = "agent", "." = "empty", "#" = "wall", "x" = "ice", "+" = "agent_on_ice" }
+rules = ["@. -> .@", "@x -> .+", "+. -> #@"]
+agent = "@"
+"""
+ONE_CELL = """
+board = "x"
+ports = [{ name = "p", stubs = ["r1c1 left"] }, { name = "q", stubs = ["r1c1 right"] }]
+"""
 
 
 def run(capsys, *words):
@@ -57,6 +80,9 @@ def proves(source):
         (ONE_WAY, "push-1", 2),
         (ONE_WAY, ("dicrumbler", "1-toggle"), 1),
         (NOT_BOTH, "ncl", 4),
+        (UNUSED_PORT, ORIENTED, 1),
+        (SPARE_DOOR, ORIENTED, 1),
+        ("crumbler", THIN_ICE, 1),
     ],
 )
 def test_what_is_found_is_minimal_and_passes_check(specification, among, size, tmp_path):
@@ -175,6 +201,78 @@ edges = ["p -> in red", "q -> p red", "r -> q red", "out -> r red"]
 tokens.red = ["p", "q", "r"]
 ports = [{ name = "in", vertices = ["in"] }, { name = "out", vertices = ["out"] }]
 """
+
+
+CAR = """
+puzzle = "1x1-rush-hour"
+board = "--"
+ports = [{ name = "a", stubs = ["r1c1 left"] }, { name = "b", stubs = ["r1c2 right"] }]
+"""
+
+
+@pytest.fixture
+def blind_search(monkeypatch):
+    """It excludes every gadget, as a search with a wrong pruning might."""
+    monkeypatch.setattr(tasks.Branch, "run", lambda *_: tasks.Outcome())
+
+
+@pytest.mark.parametrize(
+    ("specification", "among", "size"),
+    [
+        (UNUSED_PORT, ORIENTED, 1),
+        (LONG_WIRE, "ncl", 4),
+        (CAR, UNIT, 2),
+        (WALLED, "push-1", 16),
+        (TWO_DIODES, "diode", 2),
+        ("crumbler", THIN_ICE + ONE_CELL, 1),
+        ("shortcut", WALLED, 16),
+    ],
+)
+def test_no_bound_is_above_a_gadget_in_hand(specification, among, size, blind_search):
+    found = find(specification, among, max_size=20, jobs=1)
+    assert (found.verdict, found.size, found.lower_bound) == ("found", size, size)
+    assert proves(found.text)
+    assert find(specification, among, max_size=size - 1, jobs=1).verdict == "none-within-size"
+
+
+@pytest.mark.parametrize(
+    ("specification", "among"),
+    [
+        (UNUSED_PORT.replace("orange", "purple"), ORIENTED),  # Its vertex is not valid.
+        (LONG_WIRE + 'free = ["q"]', "ncl"),
+        (WIRES, "ncl"),
+        (CAR, "push-1"),
+        (TWO_DIODES, "wire"),
+        ("diode", THIN_ICE + ONE_CELL),
+        ("crumbler", THIN_ICE + ONE_CELL.replace("r1c1 left", "r9c9 left")),
+    ],
+)
+def test_a_gadget_in_hand_must_be_what_was_asked_for(specification, among, blind_search):
+    assert find(specification, among, max_size=6, jobs=1).verdict == "none-within-size"
+
+
+@pytest.mark.parametrize(
+    ("specification", "among", "scope", "exhaustive"),
+    [
+        (MERGE, ORIENTED, "minimal among planar networks of forks and merges", False),
+        ("diode", ORIENTED, "3 vertices among planar networks of forks and merges", False),
+        (MERGE, UNIT, "one stub on the border for each port", False),
+        ("hallway", "diode", "minimal among planar systems of diode", True),
+    ],
+)
+def test_the_first_line_says_what_was_searched(specification, among, scope, exhaustive):
+    found = find(specification, among, max_size=2 + (among == UNIT), jobs=1)
+    first = str(found).split("\n")[0]
+    assert scope in first and first.endswith("others were not searched") != exhaustive
+    assert found.to_json()["exhaustive"] is exhaustive
+
+
+def test_a_size_must_be_a_whole_number():
+    for size in (-1, 1.5, True):
+        with pytest.raises(InputError, match="whole number"):
+            find("diode", UNIT, max_size=size)
+        with pytest.raises(InputError, match="whole number"):
+            shrink(CAR, max_size=size)
 
 
 @pytest.mark.parametrize(

@@ -162,7 +162,7 @@ def test_colouring_has_the_fewest_clashes():
         colourings = (sum(each, (0, 0, 0)) for each in product(*valid))
         least = min(sum(c[a] > c[b] for a, b in enumerate(network.mates)) for c in colourings)
         least += any(mate < 3 for mate in network.mates[:3])  # Two doors need a vertex between.
-        size, (_, tokens) = family.draft(work, (3, ()), 99)
+        size, (_, tokens), _ = family.draft(work, (3, ()), 99)
         assert size == len(tokens) == 3 + least
         assert family.draft(work, (3, ()), size) is None
         costs.add(least)
@@ -268,7 +268,7 @@ def test_each_network_is_found_again_from_its_traversals(tree):
     doors = [{"name": f"t{n}", "vertices": [f"t{n}"]} for n in range(len(tree[1]))]
     free = anything_goes(len(doors))
     drafts = [free.draft(work, tree, 99) for work in leaves(free, tree)]
-    for size, (edges, tokens) in Random(0).sample(drafts, min(len(drafts), 4)):
+    for size, (edges, tokens), _ in Random(0).sample(drafts, min(len(drafts), 4)):
         colours = {c: [v for v in tokens if tokens[v] == c] for c in ("purple", "orange")}
         graph = {"puzzle": ORIENTED, "edges": [*map(str, edges)], "tokens": colours, "ports": doors}
         machine = machine_of(read_gadget_named(write_readable(graph)))

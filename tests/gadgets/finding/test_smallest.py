@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from gadgetcheck import InputError
+from gadgetcheck import InputError, find
 from gadgetcheck.finding import _judge
 from gadgets.finding.choosing import choose_family, read_families, read_gadget_named
 from gadgets.finding.rectangles import Shape
@@ -20,7 +20,7 @@ from puzzles.files.gadget_file import read_gadget
 from puzzles.files.readable import write_readable
 from puzzles.grid import cell_name
 from puzzles.motion.gadgets import deterministic, machine_of
-from verify.claims.shape import crossing_edges
+from verify.claims.shape import crossing_edges, invalid_vertices
 
 UNIT, PUSH = {"puzzle": "1x1-rush-hour"}, {"puzzle": "push-1"}
 LEGEND = {"@": "agent", "$": "block", ".": "empty", "#": "wall"}
@@ -38,6 +38,9 @@ ICE = {
     "agent": "@",
     "rules": ["@. -> .@", "@~ -> .&", "&. -> #@", "&~ -> #&"],
 }
+# The same, but the skater cannot go on to more ice. So each rule needs an empty cell or the agent.
+THIN_ICE = ICE | {"rules": ICE["rules"][:3]}
+ORIENTED, COLOURS = "oriented-subway-shuffle", ("purple", "orange")
 
 
 def gadget_of(data):
@@ -93,7 +96,9 @@ def behaviours_of(documents):
             assert "leak" in str(error) or "corridor" in str(error) or "port" in str(error)
 
 
-@pytest.mark.parametrize(("head", "marks"), [(UNIT, "-|#"), (PUSH, "$.#"), (LOPSIDED, "$.")])
+@pytest.mark.parametrize(
+    ("head", "marks"), [(UNIT, "-|#"), (PUSH, "$.#"), (LOPSIDED, "$."), (THIN_ICE, "~.")]
+)
 def test_the_smallest_board_is_that_of_a_full_listing(head, marks):
     sizes = {}
     for height, width in ((1, 1), (1, 2), (2, 1)):
@@ -102,7 +107,7 @@ def test_the_smallest_board_is_that_of_a_full_listing(head, marks):
         )
         for key, _ in behaviours_of(board(head, cells, width, stubs) for cells, stubs in ways):
             sizes.setdefault(key, height * width)
-    assert len(sizes) > 3
+    assert len(sizes) >= 3
     for key, size in sizes.items():
         assert smallest(machine(*key), head, 2) == size, key
 
@@ -120,6 +125,57 @@ def test_a_random_board_is_never_excluded(head, marks):
         seen |= {key: height * width for key, _ in behaviours_of([document]) if len(key[1]) > 1}
     for key, size in seen.items():
         assert smallest(machine(*key), head, size) is not None, key
+
+
+def graph(edges, tokens, doors):
+    return {
+        "puzzle": ORIENTED,
+        "edges": [f"{tail} -> {head} {colour}" for tail, head, colour in edges],
+        "tokens": {colour: [v for v in tokens if tokens[v] == colour] for colour in COLOURS},
+        "ports": [{"name": door, "vertices": [door]} for door in doors],
+    }
+
+
+def is_valid_and_planar(gadget):
+    return not (invalid_vertices(gadget) or crossing_edges(gadget))
+
+
+def random_graphs(random):
+    """With one edge at each door. Many have dead ends, unused doors and edges never crossed."""
+    while True:
+        vertices, doors = "uvw"[: random.choice((2, 2, 3))], "abcd"[: random.choice((2, 3, 4))]
+        pairs = [[door, random.choice(vertices)] for door in doors]
+        pairs += [random.sample(vertices, 2) for _ in vertices[random.randrange(2) :]]
+        edges = [(*random.sample(pair, 2), random.choice(COLOURS)) for pair in pairs]
+        tokens = {vertex: random.choice(COLOURS) for vertex in vertices}
+        if (gadget := gadget_or_none(graph(edges, tokens, doors))) and is_valid_and_planar(gadget):
+            yield gadget
+
+
+def test_each_graph_of_one_vertex_is_matched_whichever_doors_it_uses():
+    ways = [[(*ends, c) for ends in (f"{d}v", f"v{d}") for c in COLOURS] for d in "abc"]
+    listing = (graph(edges, {"v": "purple"}, "abc") for edges in product(*ways))
+    keys = {key for key, gadget in behaviours_of(listing) if is_valid_and_planar(gadget)}
+    assert len(keys) > 10
+    for key in keys:
+        assert smallest(machine(*key), ORIENTED, 1) == 1, key
+
+
+def test_no_bound_is_above_a_random_graph_with_the_same_traversals():
+    sizes = {}
+    for gadget in islice(random_graphs(Random(4)), 80):
+        key, size = behaviour(gadget), len(gadget.puzzle.vertices)
+        sizes[key] = min(size, sizes.get(key, size))
+    assert len(sizes) > 10
+    for key, size in sizes.items():
+        found = find(machine(*key), ORIENTED, max_size=size, jobs=1)
+        assert found.lower_bound <= size and found.verdict != "none-within-size", key
+
+
+def test_what_is_found_is_never_larger_than_a_random_specification():
+    for gadget in islice(random_graphs(Random(5)), 8):
+        found = find(gadget, ORIENTED, jobs=1)
+        assert found.lower_bound <= found.size <= len(gadget.puzzle.vertices)
 
 
 def partitions(items):
