@@ -20,10 +20,12 @@ from gadgetcheck.turns import Turns
 from puzzles.errors import InputError, unknown
 from puzzles.files.sources import FilePath, reading
 from puzzles.gadget import Claim, Gadget
-from verify.answers import INTERRUPTED, Answer, Limits, Stopped
+from verify import memory
+from verify.answers import INTERRUPTED, OUT_OF_MEMORY, Answer, Limits, Stopped
 from verify.claims.checking import Checked, check_claim
 from verify.claims.plans import Plan, claims_of
 from verify.claims.verdicts import Outcome
+from verify.search import space
 from verify.watchdog import within
 
 if TYPE_CHECKING:
@@ -229,11 +231,7 @@ def _attempt(
     began, evidence = monotonic(), None
     # An overrun would come out of the other claims' time.
     grace = float("inf") if limits is whole else max(limits.seconds_left, 0) / 4
-    try:
-        work = partial(check_claim, gadget, claim, settings.engine, limits)
-        checked = within(limits, work, most_grace=grace)
-    except Stopped as stop:
-        checked = _cut_short(settings.engine, str(stop))
+    checked = _checked(gadget, claim, settings.engine, limits, grace)
     result = result_of(gadget, claim, checked.outcome, monotonic() - began)
     interrupted = checked.interrupted
     if settings.certify and not interrupted:
@@ -248,6 +246,23 @@ def _attempt(
     yield (result, evidence), is_whole or limits.seconds_left > 0
     if interrupted:
         raise KeyboardInterrupt(INTERRUPTED)
+
+
+def _checked(gadget: Gadget, claim: Claim, engine: str, limits: Limits, grace: float) -> Checked:
+    """A claim that runs out of memory is tried again if what earlier ones kept was in its way."""
+    held = memory.resident(os.getpid()) if limits.memory else 0
+    try:
+        work = partial(check_claim, gadget, claim, engine, limits)
+        checked = within(limits, work, most_grace=grace)
+    except Stopped as stop:
+        checked = _cut_short(engine, str(stop))
+    outcome = checked.outcome
+    if held and outcome.verdict == "unknown" and OUT_OF_MEMORY in (outcome.reason or ""):
+        space.forget()
+        memory.give_back()
+        if held - memory.resident(os.getpid()) > limits.budget / 10 and not checked.interrupted:
+            return _checked(gadget, claim, engine, limits, grace)
+    return checked
 
 
 def _better(old: "Certified | None", new: Certified) -> Certified:

@@ -47,6 +47,9 @@ def decide(
         begun = _search_briefly(tally) if engine in ("auto", "bfs") else None
         if not tally.settled:
             _race(tally, _contestants(tally) if engine == "auto" else [engine], begun)
+        is_full = not tally.settled and tally.best.stopped == OUT_OF_MEMORY
+        if is_full and engine in ("auto", "bfs") and bfs.compile_if_due(limits):
+            _race(tally, ["bfs"], None)  # Compiled, it holds several times as many states.
         if not tally.settled and (limits.deadline or limits.memory):
             bfs.advise(query, limits)
         # A play is replayed on the rules, so it needs no second opinion unless it must be shortest.

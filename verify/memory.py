@@ -117,6 +117,16 @@ def _read(pid: int, name: str) -> bytes:
     return b""
 
 
+def give_back() -> None:
+    """Return to the system what is no longer used, which Python and C would keep for later."""
+    import ctypes
+    import gc
+
+    gc.collect()
+    with suppress(AttributeError):  # Only glibc has this.
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def page_out(library: str) -> None:
     """Give back a library's unchanged pages. The system reads again any that are needed later."""
     import ctypes

@@ -50,6 +50,15 @@ def test_the_peak_is_within_the_limit(limit, engine, cached, tmp_path):
     assert limit / 2 < peak / MIB <= limit
 
 
+def test_claims_that_fill_the_memory_leave_it_to_the_next(tmp_path):
+    large = [f'while = "not empty(v{n})"\nnever = "won"' for n in range(1, 4)]
+    claims = "".join(f"\n[[claims]]\n{claim}" for claim in (*large, "planar = true"))
+    (file := tmp_path / "endless.toml").write_text(write_puzzle(sliding_puzzle()) + claims)
+    peak, said = peak_of("check", file, "--memory", 60, "--engine", "bfs")
+    assert "1 hold, 0 refuted, 3 unknown" in said
+    assert peak / MIB <= 60
+
+
 def holding(mebibytes):
     held = [b"x" * MIB for _ in range(mebibytes)]
     time.sleep(0.3)

@@ -37,6 +37,10 @@ def remembering(game: Game) -> Game:
     return copy
 
 
+def forget() -> None:
+    _space.cache_clear()
+
+
 @lru_cache(maxsize=SPACES_KEPT)
 def _space(
     puzzle: Puzzle, restrictions: tuple[Restriction, ...], always: Condition
