@@ -32,6 +32,9 @@ class OpenRules:
         rewrites = self.grid.rewrites
         made = {v for _, before, after in rewrites for v in after if v not in before}
         absent = made - {self.empty, *self.grid.start}
+        if self.empty not in self.grid.start:  # Released files may have a rule that never applies.
+            found = {self.agent, self.empty, *self.grid.start, *made}
+            rewrites = [rewrite for rewrite in rewrites if found.issuperset(rewrite.before)]
 
         def fits(rewrite: Rewrite, guises: frozenset[int]) -> bool:
             before, after = (sum(v in guises for v in side) for side in rewrite[1:])

@@ -223,3 +223,10 @@ goal.reach = "in(x)"
 claims = [{ reachable = "won" }, { never = "in(x)" }, { never = "won", without = "checks" }]
 """)
     assert [result.verdict for result in results] == ["refuted", "proved", "refuted"]
+
+
+def test_a_rule_that_never_applies_needs_no_agent_on_a_board_with_no_empty_cell():
+    rules = [WALK, "@$ -> .@", "#. -> .#"]
+    assert verdict(board("$", rules, a="r1c1 left", b="r1c1 right"), simulates="wire") == "proved"
+    with pytest.raises(gadgetcheck.InputError, match="while the agent is outside"):
+        verdict(board("$#", rules, a="r1c1 left", b="r1c1 top"), simulates="wire")
