@@ -46,7 +46,7 @@ def test_boards(read):
         (GADGET + CLAIM.replace("claims", "claim"), ':13: unknown key "claim" (did you mean'),
         (GADGET + CLAIM.replace("[[claims]]", "[claims]"), "write [[claims]] above each"),
         (GADGET + CLAIM.replace("never", "nevre"), ':14: unknown key "nevre"'),
-        (GADGET + CLAIM + CLAIM, "two claims are named"),
+        (GADGET + (CLAIM + 'name = "twin"\n') * 2, "two claims are named"),
         (GADGET + "[[claims]]\n", ":13: a claim needs exactly one"),
         (GADGET + "[[claims]]\npossible_in = {}\n", "compare the gadget with itself"),
         ("claims = []\n" + GADGET, ":1: claims is empty"),
