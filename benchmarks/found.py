@@ -13,29 +13,30 @@ from random import Random
 from typing import NamedTuple
 
 from benchmarks.reduction import EXAMPLES, MEASURED, ROOT
-from gadgetcheck.inputs import as_gadget
-from gadgetcheck.pictures import svg
-from gadgetcheck.reduction import reduce
-from gadgets.contracts import load_contract
-from gadgets.contracts.judging import shortfall
-from gadgets.loading import LIBRARY, load_gadget
-from gadgets.reduction.crossover import Crossover
-from gadgets.reduction.kit import Kit
-from gadgets.reduction.samples import TANGLED_VERTICES, large_instance, tangled_instances
-from gadgets.reduction.trials import (
+from benchmarks.trying.samples import TANGLED_VERTICES, large_instance, tangled_instances
+from benchmarks.trying.trials import (
     MOST_VERTICES,
     keeps_verdict,
     planarising_keeps_verdict,
     run_trial,
 )
-from gadgets.reduction.variants import with_stray_way
+from benchmarks.trying.variants import with_stray_way
+from gadgetcheck.assembly.contracts import load_contract
+from gadgetcheck.assembly.loading import load_gadget
+from gadgetcheck.inputs import as_gadget
+from gadgetcheck.pictures import svg
+from gadgetcheck.reducing import reduce
+from gadgetcheck.reduction.crossover import Crossover
+from gadgetcheck.reduction.judging import shortfall
+from gadgetcheck.reduction.kit import Kit
+from gadgets import LIBRARY
 from puzzles.errors import InputError
 from puzzles.families.constraint_logic import ConstraintLogic
 from puzzles.families.subway import Subway
 from puzzles.families.tokens import OUTSIDE
-from puzzles.files.saving import write_file
-from puzzles.gadget import Gadget
-from puzzles.rules import Puzzle
+from puzzles.model.gadget import Gadget
+from puzzles.model.puzzle import Puzzle
+from puzzles.text.saving import write_file
 
 INSTANCES_FOR_A_VARIANT = 4
 

@@ -8,10 +8,10 @@ import sys
 import time
 
 import gadgetcheck
-from gadgets.loading import LIBRARY
-from puzzles.game import Game
+from gadgets import LIBRARY
+from puzzles.model.game import Game
 from verify.answers import Limits
-from verify.engines import decide
+from verify.engines.deciding import decide
 from verify.queries import Reach
 
 __all__ = ["LIBRARY", "SEARCH", "states_seen"]
@@ -26,7 +26,7 @@ def states_seen(puzzle: gadgetcheck.Puzzle) -> int:
 def _search_standard_input() -> None:
     import psutil
 
-    from verify.search import bfs, machine_code, packed, small_board  # noqa: F401
+    from verify.engines.search import bfs, machine_code
 
     machine_code.load()
     puzzle = gadgetcheck.load(sys.stdin.read())

@@ -13,14 +13,14 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
+from benchmarks.trying.samples import large_instance
+from benchmarks.trying.trials import MOST_ORIENTATIONS, MOST_STATES, MOST_VERTICES, run_trial
 from gadgetcheck.inputs import as_gadget
 from gadgetcheck.pictures import svg
-from gadgetcheck.reduction import reduce
+from gadgetcheck.reducing import reduce
 from gadgetcheck.solving import solve
-from gadgets.reduction.samples import large_instance
-from gadgets.reduction.trials import MOST_ORIENTATIONS, MOST_STATES, MOST_VERTICES, run_trial
-from puzzles.files.saving import write_file
-from puzzles.rules import Puzzle
+from puzzles.model.puzzle import Puzzle
+from puzzles.text.saving import write_file
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples" / "ncl"

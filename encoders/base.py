@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 
 from encoders.system import NO, YES, Part, System, Valuation, then
-from puzzles.conditions import Condition, Is, Not, OneOf, State, Values
-from puzzles.game import Game
-from puzzles.rules import Puzzle
+from puzzles.model.conditions import Condition, Is, Not, OneOf, State, Values
+from puzzles.model.game import Game
+from puzzles.model.puzzle import Puzzle
 
 
 class Encoder(ABC):

@@ -5,8 +5,8 @@ from importlib import import_module
 
 from encoders.base import Encoder
 from encoders.relaxation import Relaxer
-from puzzles.conditions import Condition, Is
-from puzzles.game import Game
+from puzzles.model.conditions import Condition, Is
+from puzzles.model.game import Game
 
 TUNED = {
     "rush-hour": "rush_hour.RushHourEncoder",

@@ -11,8 +11,8 @@ from itertools import combinations
 
 from encoders.base import Encoder
 from encoders.system import Valuation
-from puzzles.conditions import Is, OneOf, equals
-from puzzles.rules import Move
+from puzzles.model.conditions import Is, OneOf, equals
+from puzzles.model.puzzle import Move
 
 # "At most one" is stated pair by pair, since an invariant has no variables of its own.
 MOST_PAIRED = 64

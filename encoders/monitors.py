@@ -9,8 +9,8 @@ from itertools import combinations
 
 from encoders.base import Encoder
 from encoders.system import PAIRWISE_LIMIT, YES, then
-from puzzles.conditions import Condition, Not, State, exactly
-from puzzles.watcher import Reaction, Watcher
+from puzzles.model.conditions import Condition, Not, State, exactly
+from puzzles.model.watcher import Reaction, Watcher
 
 
 class DeadEndMonitor:

@@ -11,18 +11,18 @@ if TYPE_CHECKING:
     from gadgetcheck.behaviours import behaviour, compare
     from gadgetcheck.certificates import recheck
     from gadgetcheck.checking import Result, check
+    from gadgetcheck.designing import Finding, find, shrink
     from gadgetcheck.drawing import draw
     from gadgetcheck.exporting import export
-    from gadgetcheck.finding import Finding, find, shrink
     from gadgetcheck.inputs import load
     from gadgetcheck.mutation import mutate
-    from gadgetcheck.reduction import reduce
+    from gadgetcheck.reducing import reduce
     from gadgetcheck.report import paper
     from gadgetcheck.solving import Solution, solve
     from puzzles.errors import InputError
-    from puzzles.families.custom import family
-    from puzzles.gadget import Gadget
-    from puzzles.rules import Puzzle
+    from puzzles.files.own_families import family
+    from puzzles.model.gadget import Gadget
+    from puzzles.model.puzzle import Puzzle
     from verify.answers import EngineError
 
 __version__ = "0.2.0"
@@ -55,16 +55,16 @@ _HOMES = {
     "gadgetcheck.checking": ("Result", "check"),
     "gadgetcheck.drawing": ("draw",),
     "gadgetcheck.exporting": ("export",),
-    "gadgetcheck.finding": ("Finding", "find", "shrink"),
+    "gadgetcheck.designing": ("Finding", "find", "shrink"),
     "gadgetcheck.inputs": ("load",),
     "gadgetcheck.mutation": ("mutate",),
-    "gadgetcheck.reduction": ("reduce",),
+    "gadgetcheck.reducing": ("reduce",),
     "gadgetcheck.report": ("paper",),
     "gadgetcheck.solving": ("Solution", "solve"),
     "puzzles.errors": ("InputError",),
-    "puzzles.families.custom": ("family",),
-    "puzzles.gadget": ("Gadget",),
-    "puzzles.rules": ("Puzzle",),
+    "puzzles.files.own_families": ("family",),
+    "puzzles.model.gadget": ("Gadget",),
+    "puzzles.model.puzzle": ("Puzzle",),
     "verify.answers": ("EngineError",),
 }
 

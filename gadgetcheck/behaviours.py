@@ -7,22 +7,23 @@ from typing import Any
 
 from gadgetcheck import inputs
 from gadgetcheck.checking import check_claims
+from gadgetcheck.explaining.portraits import Portrait, portrait
 from gadgetcheck.results import Result
-from gadgetcheck.settings import Settings
-from gadgets.portraits import Portrait, portrait
-from puzzles.comparing import reference_to, refuse_unlike_starts
+from gadgetcheck.running.settings import Settings
 from puzzles.errors import InputError, unknown
-from puzzles.files.documents import Table
+from puzzles.files.comparing import reference_to, refuse_unlike_starts
 from puzzles.files.traversal_claims import read_traversing
-from puzzles.gadget import Claim, Gadget
-from puzzles.game import Game
-from puzzles.motion.gadgets import Leak, has_one_agent, is_away, why_no_traversals
-from puzzles.motion.open_puzzle import CHECKS, OpenPuzzle
-from puzzles.specification import Specification
+from puzzles.model.gadget import Claim, Gadget
+from puzzles.model.game import Game
+from puzzles.model.open_puzzle import CHECKS, OpenPuzzle
+from puzzles.model.specification import Specification
+from puzzles.model.traversing import has_one_agent, is_away, why_no_traversals
+from puzzles.text.documents import Table
 from puzzles.wording import wrapped
-from verify.compose.ports import port_graph
-from verify.search.behaviour import port_machine
-from verify.search.observation import PortGraph
+from verify.behaviour.event_machines import port_machine
+from verify.behaviour.events import Events
+from verify.behaviour.machines import Leak
+from verify.behaviour.port_graphs import by_search, port_graph
 from verify.watchdog import within
 
 
@@ -63,10 +64,11 @@ class Behaviour:
         def work() -> Specification:
             events, by_visits = [*gadget.events, *leaks], has_one_agent(gadget)
             if by_visits:
-                graph = PortGraph(self._game, events, limits)
+                graph = by_search(self._game, events, limits)
             else:
-                graph = port_graph(self._game, events, limits, by_search=True)
-            return port_machine(graph, dict(reversed(named)), by_visits)
+                graph = port_graph(self._game, events, limits, prefer_search=True)
+            seen = Events(self._game, events, limits, graph)
+            return port_machine(seen, dict(reversed(named)), by_visits)
 
         return within(limits, work)
 

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any
 
 from gadgetcheck.certified import confirmed
-from gadgetcheck.settings import Settings
+from gadgetcheck.running.settings import Settings
 from puzzles.errors import InputError
 from verify.answers import Limits, Stopped
 from verify.certificates import drat

@@ -6,12 +6,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+from gadgetcheck.assembly.reading import read_gadget
 from gadgetcheck.inputs import problem_of
 from gadgetcheck.results import result_of
 from gadgetcheck.solving import Solution
 from puzzles.errors import InputError, quoted
-from puzzles.files.documents import Table
-from puzzles.gadget import Claim, Gadget
+from puzzles.model.gadget import Claim, Gadget
+from puzzles.text.documents import Table
 from verify.answers import Answer, Stopped
 from verify.certificates.corrections import was_corrected
 from verify.certificates.folders import Rejected
@@ -89,7 +90,7 @@ def _bound(claimed: Table) -> int | None:
 
 
 def _solution(saved: Saved, claimed: Table) -> Shown:
-    problem = problem_of(saved.gadget())
+    problem = problem_of(saved.gadget(read_gadget))
     puzzle = problem.game.puzzle
     (answer,) = saved.answers([Reach(problem.game, puzzle.winning)])
     fields = Solution.of(problem, answer, _bound(claimed), 0).to_json()
@@ -114,7 +115,7 @@ def _afresh(saved: Saved, claimed: Table) -> Shown | None:
 
     Of the other fields, only those that agree are shown.
     """
-    gadget, limits = saved.gadget(), saved.limits._replace(max_moves=_bound(claimed))
+    gadget, limits = saved.gadget(read_gadget), saved.limits._replace(max_moves=_bound(claimed))
     claim = _named_claim(gadget, claimed.need("claim", str))
     if not was_corrected(gadget, claim, saved.manifest.get("meaning", int) or 1):
         return None
@@ -132,7 +133,7 @@ def _afresh(saved: Saved, claimed: Table) -> Shown | None:
 
 
 def _claim(saved: Saved, claimed: Table) -> Shown:
-    gadget, name, bound = saved.gadget(), claimed.need("claim", str), _bound(claimed)
+    gadget, name, bound = saved.gadget(read_gadget), claimed.need("claim", str), _bound(claimed)
     claim = _named_claim(gadget, name)
     undecided = claimed.need("verdict", str) == "unknown" and not claimed.get("vacuous", bool)
     if undecided and not saved.records and bound is None:  # It may never have been planned.

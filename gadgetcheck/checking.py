@@ -11,21 +11,21 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from gadgetcheck import inputs
-from gadgetcheck.batches import WORKER_LOST, Ready, ordered_chain
 from gadgetcheck.folders import Skipped, files_in, skipped_lines, why_no_gadget
 from gadgetcheck.results import Result as Result
 from gadgetcheck.results import result_of as result_of
-from gadgetcheck.settings import NOT_CERTIFIED, Reporter, Settings, certifying
-from gadgetcheck.turns import Turns
+from gadgetcheck.running.batches import WORKER_LOST, Ready, ordered_chain
+from gadgetcheck.running.settings import NOT_CERTIFIED, Reporter, Settings, certifying
+from gadgetcheck.running.turns import Turns
 from puzzles.errors import InputError, unknown
-from puzzles.files.sources import FilePath, reading
-from puzzles.gadget import Claim, Gadget
+from puzzles.model.gadget import Claim, Gadget
+from puzzles.text.sources import FilePath, reading
 from verify import memory
 from verify.answers import INTERRUPTED, OUT_OF_MEMORY, Answer, Limits, Stopped
 from verify.claims.checking import Checked, check_claim
 from verify.claims.plans import Plan, claims_of
 from verify.claims.verdicts import Outcome
-from verify.search import space
+from verify.engines.search import space
 from verify.watchdog import within
 
 if TYPE_CHECKING:

@@ -85,7 +85,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(name: str, words: list[str], older: dict[str, int]) -> int:
     """Fills `older` with the outputs that exist already."""
-    from puzzles.files.sources import reading
+    from puzzles.text.sources import reading
 
     command = import_module(f"gadgetcheck.commands.{name}")
     parser = _Parser(f"gadgetcheck {name}", description=COMMANDS[name], allow_abbrev=False)
@@ -115,8 +115,8 @@ def _run(name: str, words: list[str], older: dict[str, int]) -> int:
 
 
 def _load_families(path: str, timeout: float | None) -> None:
-    from gadgetcheck.settings import Settings
-    from puzzles.families.custom import load_families
+    from gadgetcheck.running.settings import Settings
+    from puzzles.files.own_families import load_families
 
     Settings(timeout=timeout).checked().read(path, lambda: load_families(path))
 

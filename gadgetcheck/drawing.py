@@ -7,14 +7,14 @@ from functools import partial
 from gadgetcheck import inputs, pictures
 from gadgetcheck.checking import Result, check_claims, chosen_claims
 from gadgetcheck.pictures.cell_map import map_beside, read_map
-from gadgetcheck.settings import Settings
+from gadgetcheck.running.settings import Settings
 from gadgetcheck.solving import Solution, solve
-from puzzles.conditions import State
 from puzzles.errors import InputError, quoted, unknown
-from puzzles.files.saving import write_file
-from puzzles.files.sources import reading
-from puzzles.gadget import Gadget
-from puzzles.rules import Puzzle
+from puzzles.model.conditions import State
+from puzzles.model.gadget import Gadget
+from puzzles.model.puzzle import Puzzle
+from puzzles.text.saving import write_file
+from puzzles.text.sources import reading
 
 FORMATS = ("svg", "tex", "html")
 SECONDS = 30

@@ -7,15 +7,15 @@ from encoders.dimacs import dimacs
 from encoders.obligations import bounded_play
 from gadgetcheck import inputs
 from gadgetcheck.checking import chosen_claims
-from gadgetcheck.settings import Settings
+from gadgetcheck.running.settings import Settings
 from puzzles.errors import InputError, unknown
-from puzzles.files.saving import write_file
-from puzzles.gadget import Gadget
+from puzzles.model.gadget import Gadget
+from puzzles.text.saving import write_file
 from verify.answers import Limits
 from verify.claims.plans import plan
+from verify.engines.symbolic.solver import check_invariants
+from verify.engines.translation import Translation
 from verify.queries import Query, Reach
-from verify.symbolic.solver import check_invariants
-from verify.translation import Translation
 
 FORMATS = ("dimacs", "aiger")
 MOST_CLAUSES = 20_000_000

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from puzzles.errors import InputError, plain_reason, printable
 from puzzles.families import FAMILIES
-from puzzles.files.documents import parse_document
 from puzzles.files.puzzle_file import kind_of
-from puzzles.files.text import read_text
+from puzzles.text.decoding import read_text
+from puzzles.text.documents import parse_document
 
 NOT_TOML = "not named *.toml"
 MOST_NAMED = 10
@@ -42,7 +42,7 @@ def why_no_gadget(path: str) -> str | None:
             return "no [[claims]], and a family that is not loaded" if is_plain else None
     except InputError:
         return None
-    from puzzles.contracts.contract import read_contract
+    from puzzles.files.contracts.contract import read_contract
 
     read_contract(document)
     return "a contract"

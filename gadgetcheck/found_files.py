@@ -5,15 +5,15 @@ from textwrap import wrap
 from typing import Any
 
 from gadgetcheck import inputs
-from gadgets.finding.family import Document
-from gadgets.finding.wishes import Specification
-from puzzles.contracts.contract import Contract
+from gadgetcheck.finding.family import Document
+from gadgetcheck.finding.wishes import Specification
 from puzzles.errors import printable
 from puzzles.families.constraint_logic import ConstraintLogic
 from puzzles.families.subway import Subway
 from puzzles.families.tokens import OUTSIDE
-from puzzles.files.readable import write_readable
-from puzzles.gadget import Gadget
+from puzzles.files.contracts.contract import Contract
+from puzzles.model.gadget import Gadget
+from puzzles.text.readable import write_readable
 
 WIDTH = 98
 WHOLE_WORDS: dict[str, Any] = {"break_long_words": False, "break_on_hyphens": False}

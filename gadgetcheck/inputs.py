@@ -5,9 +5,6 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from puzzles.errors import InputError
-from puzzles.files.documents import Table
-from puzzles.files.sources import note, reading
-from puzzles.game import Game
 from puzzles.importers.options import check_options
 from puzzles.importers.reading import (
     Entry,
@@ -17,10 +14,13 @@ from puzzles.importers.reading import (
     parse_entries,
     read_entries,
 )
-from puzzles.rules import Puzzle
+from puzzles.model.game import Game
+from puzzles.model.puzzle import Puzzle
+from puzzles.text.documents import Table
+from puzzles.text.sources import note, reading
 
 if TYPE_CHECKING:
-    from puzzles.gadget import Gadget
+    from puzzles.model.gadget import Gadget
 
 Source: TypeAlias = "str | os.PathLike[str] | Pair | Puzzle | Gadget"
 AS_WRITTEN = Options()
@@ -49,7 +49,7 @@ def load(
 
 
 def as_gadget(source: Source, options: Options = AS_WRITTEN) -> "Gadget":
-    from puzzles.gadget import Gadget
+    from puzzles.model.gadget import Gadget
 
     if not isinstance(source, Gadget):
         return _gadget_of(only_entry(source, options), options)
@@ -77,8 +77,8 @@ def only_entry(source: str | os.PathLike[str] | Pair | Puzzle, options: Options)
 
 
 def _gadget_of(entry: Entry, options: Options) -> "Gadget":
-    from gadgets.loading import expand
-    from puzzles.gadget import Gadget
+    from gadgetcheck.assembly.loading import expand
+    from puzzles.model.gadget import Gadget
 
     label, content = entry
     if isinstance(content, InputError):
@@ -100,7 +100,7 @@ def _warnings(puzzle: Puzzle) -> tuple[str, ...]:
 
 def _flagged(document: Table, options: Options) -> "Gadget":
     """A reading flag stands for the key of its name, so that states and claims follow it too."""
-    from puzzles.files.gadget_file import read_gadget
+    from gadgetcheck.assembly.reading import read_gadget
     from puzzles.files.puzzle_file import keys_of
 
     if options == AS_WRITTEN:

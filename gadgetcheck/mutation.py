@@ -7,17 +7,17 @@ from time import monotonic
 from typing import Any
 
 from gadgetcheck import inputs
-from gadgetcheck.batches import WORKER_LOST, ordered_chain
+from gadgetcheck.assembly.reading import read_gadget
 from gadgetcheck.behaviours import compare
 from gadgetcheck.checking import check_claims, chosen_claims
-from gadgetcheck.settings import Settings
+from gadgetcheck.running.batches import WORKER_LOST, ordered_chain
+from gadgetcheck.running.settings import Settings
 from puzzles.errors import InputError
-from puzzles.files.documents import Table
-from puzzles.files.gadget_file import read_gadget
-from puzzles.files.graphs import read_edge
-from puzzles.gadget import Gadget
-from puzzles.mutants import Mutant
-from puzzles.rules import Link
+from puzzles.families.keys.graphs import read_edge
+from puzzles.model.gadget import Gadget
+from puzzles.model.mutants import Mutant
+from puzzles.model.puzzle import Link
+from puzzles.text.documents import Table
 from verify.answers import Stopped
 from verify.claims.plans import claims_of
 from verify.claims.shape import invalid_among

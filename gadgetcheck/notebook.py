@@ -1,7 +1,7 @@
 """Lets puzzles and gadgets display themselves in Jupyter, at no cost until one does."""
 
-from puzzles.gadget import Gadget
-from puzzles.rules import Puzzle
+from puzzles.model.gadget import Gadget
+from puzzles.model.puzzle import Puzzle
 
 
 def show_in_notebooks() -> None:

@@ -13,7 +13,7 @@ import pytest
 import gadgetcheck
 
 if TYPE_CHECKING:
-    from puzzles.gadget import Gadget
+    from puzzles.model.gadget import Gadget
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -50,7 +50,7 @@ class GadgetFile(pytest.File):
             raise self.CollectError(str(error)) from None
         from gadgetcheck.checking import chosen_claims
         from gadgetcheck.inputs import as_gadget
-        from gadgetcheck.settings import Settings
+        from gadgetcheck.running.settings import Settings
 
         try:
             settings = Settings(timeout=_timeout(self.config))

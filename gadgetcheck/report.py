@@ -10,13 +10,13 @@ from functools import partial
 from pathlib import Path
 from time import monotonic
 
-from gadgetcheck.batches import ordered_chain
 from gadgetcheck.keeping import Run, Warn
+from gadgetcheck.papers.brunner.statements import LARGER, Sizes, Work, statements
 from gadgetcheck.report_page import page
 from gadgetcheck.results import Result, result_of
-from gadgets.paper.statements import LARGER, Sizes, Work, statements
-from puzzles.files.saving import check_folder, write_folder
-from puzzles.files.sources import FilePath, reading
+from gadgetcheck.running.batches import ordered_chain
+from puzzles.text.saving import check_folder, write_folder
+from puzzles.text.sources import FilePath, reading
 from verify.answers import Limits
 from verify.certificates.writing import NOT_OF_THE_ANSWER, Certificate, for_claim
 

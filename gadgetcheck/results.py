@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from gadgetcheck.explaining.explanation import Explanation
 from gadgetcheck.text import joined
-from puzzles.conditions import State
 from puzzles.errors import InputError
-from puzzles.gadget import Claim, Gadget
-from puzzles.game import Game
+from puzzles.model.conditions import State
+from puzzles.model.gadget import Claim, Gadget
+from puzzles.model.game import Game
 from puzzles.wording import counted, wrapped
 from verify.claims.verdicts import Outcome
 

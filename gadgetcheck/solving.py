@@ -7,20 +7,20 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from gadgetcheck import inputs
-from gadgetcheck.settings import Settings, certifying
-from puzzles.conditions import State
-from puzzles.files.sources import reading
+from gadgetcheck.running.settings import Settings, certifying
 from puzzles.importers.reading import Options
-from puzzles.rules import Puzzle
+from puzzles.model.conditions import State
+from puzzles.model.puzzle import Puzzle
+from puzzles.text.sources import reading
 from verify.answers import INTERRUPTED, Answer, Stopped
 from verify.claims import verdicts
-from verify.engines import decide
+from verify.engines.deciding import decide
 from verify.queries import Reach
 from verify.watchdog import within
 
 if TYPE_CHECKING:
     from gadgetcheck.pictures import MapData
-    from puzzles.gadget import Gadget
+    from puzzles.model.gadget import Gadget
     from verify.certificates.writing import Certificate
 
 FIELDS = (

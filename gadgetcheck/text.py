@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from puzzles.errors import printable
-from puzzles.rules import Puzzle
+from puzzles.model.puzzle import Puzzle
 
 if TYPE_CHECKING:
-    from puzzles.gadget import Gadget
+    from puzzles.model.gadget import Gadget
 
 
 def joined(lines: Iterable[str]) -> str:

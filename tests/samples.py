@@ -5,21 +5,21 @@ from random import Random
 
 from hypothesis import strategies
 
+from gadgetcheck.assembly.reading import read_gadget
 from puzzles.errors import InputError
 from puzzles.families.constraint_logic import Arc, ConstraintLogic
 from puzzles.families.rush_hour import Car, RushHour
 from puzzles.families.subway import Edge, Subway
 from puzzles.families.unit_rush_hour import UnitRushHour
-from puzzles.files.documents import Table, parse_document
-from puzzles.files.gadget_file import read_gadget
 from puzzles.files.puzzle_file import read_puzzle
-from puzzles.game import Game
+from puzzles.model.game import Game
+from puzzles.text.documents import Table, parse_document
 from tests.puzzles.families import documents
 from verify.answers import Answer, Limits
-from verify.engines import answers
+from verify.engines.deciding import answers
+from verify.engines.search.judges import endings
+from verify.engines.search.plain import Search
 from verify.queries import Reach
-from verify.search.judges import endings
-from verify.search.plain import Search
 
 randoms = strategies.integers(0, 2**32).map(Random)
 

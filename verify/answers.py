@@ -7,8 +7,8 @@ from functools import cache
 from time import monotonic
 from typing import NamedTuple
 
-from puzzles.conditions import State
 from puzzles.errors import Stopped as Stopped
+from puzzles.model.conditions import State
 
 TIMED_OUT = "the time ran out"
 OUT_OF_MEMORY = "the memory budget ran out"

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from puzzles.conditions import Condition, State
-from puzzles.game import Game
-from puzzles.watcher import Watcher
+from puzzles.model.conditions import Condition, State
+from puzzles.model.game import Game
+from puzzles.model.watcher import Watcher
 
 
 class Reach(NamedTuple):

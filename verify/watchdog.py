@@ -26,7 +26,7 @@ GRACE_BYTES = 1 << 20
 # Cutting these short would leave half a module, half an output or a stray process.
 SHELTERED = (
     "importlib.",
-    "puzzles.files.saving.",
+    "puzzles.text.saving.",
     "verify.children.Child.",
     "verify.processes.Race.__exit__",
     "verify.watchdog._Watchdog.",

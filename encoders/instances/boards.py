@@ -15,7 +15,7 @@ from itertools import combinations_with_replacement, count, product
 
 from encoders.system import NO, YES, Part
 from puzzles.families.unit_rush_hour import UnitRushHour
-from puzzles.grid import Cell
+from puzzles.model.grid import Cell
 
 
 class AllBoards:

@@ -16,10 +16,10 @@ from typing import NamedTuple
 from encoders.system import NO, YES, Valuation, simplified
 from encoders.tuned.rush_hour import room_of
 from encoders.unrolling import Formula
-from puzzles.conditions import Is
 from puzzles.errors import InputError, quoted
 from puzzles.families.rush_hour import RushHour
-from puzzles.grid import Cell, cell_name
+from puzzles.model.conditions import Is
+from puzzles.model.grid import Cell, cell_name
 
 
 class Crossing(NamedTuple):

@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterator
 
 from encoders.base import Encoder
 from encoders.system import YES, Clause, Valuation, simplified
-from puzzles.conditions import equals
 from puzzles.families.constraint_logic import ConstraintLogic
-from puzzles.rules import Puzzle
+from puzzles.model.conditions import equals
+from puzzles.model.puzzle import Puzzle
 
 
 class ConstraintLogicEncoder(Encoder):

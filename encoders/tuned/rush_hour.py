@@ -13,9 +13,9 @@ from itertools import pairwise, product
 
 from encoders.base import Encoder, Ladder
 from encoders.system import NO, Clause, Valuation, simplified, then
-from puzzles.conditions import Is
 from puzzles.families.rush_hour import RushHour
-from puzzles.grid import Cell, cell_name
+from puzzles.model.conditions import Is
+from puzzles.model.grid import Cell, cell_name
 
 
 class RushHourEncoder(Encoder):

@@ -4,8 +4,8 @@ from itertools import combinations
 
 from encoders.base import Encoder
 from encoders.system import Valuation
-from puzzles.conditions import equals
-from puzzles.specification import Specification
+from puzzles.model.conditions import equals
+from puzzles.model.specification import Specification
 
 
 class SpecificationEncoder(Encoder):

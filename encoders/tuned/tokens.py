@@ -13,8 +13,8 @@ from itertools import combinations
 
 from encoders.base import Encoder, Ladder
 from encoders.system import NO, YES, Valuation, simplified
-from puzzles.conditions import Is, equals
 from puzzles.families.tokens import EMPTY, RETURNING, TokenPuzzle, Track
+from puzzles.model.conditions import Is, equals
 
 # "At most one" is stated pair by pair, since an invariant has no variables of its own.
 MOST_PLACES_PAIRED = 64

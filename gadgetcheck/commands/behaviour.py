@@ -8,7 +8,7 @@ from gadgetcheck.behaviours import behaviour, compare
 from gadgetcheck.commands import options
 from gadgetcheck.commands.output import not_written, warn
 from puzzles.errors import InputError
-from puzzles.files.saving import write_file
+from puzzles.text.saving import write_file
 from puzzles.wording import counted
 
 

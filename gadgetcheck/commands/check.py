@@ -12,9 +12,9 @@ from gadgetcheck.commands.output import PROGRESS, not_written, refuse, say, warn
 from gadgetcheck.results import Result
 from gadgetcheck.text import gadget_text
 from puzzles.errors import InputError
-from puzzles.files.saving import write_file
-from puzzles.files.sources import note
-from puzzles.gadget import Gadget
+from puzzles.model.gadget import Gadget
+from puzzles.text.saving import write_file
+from puzzles.text.sources import note
 
 
 def add_arguments(parser: ArgumentParser) -> None:

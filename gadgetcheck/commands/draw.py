@@ -8,7 +8,7 @@ from gadgetcheck.commands import options
 from gadgetcheck.commands.output import not_written, warn
 from gadgetcheck.drawing import SECONDS, draw
 from gadgetcheck.inputs import as_gadget
-from puzzles.files.sources import is_input
+from puzzles.text.sources import is_input
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,9 +8,9 @@ from typing import Any
 from gadgetcheck import status
 from gadgetcheck.commands import options
 from gadgetcheck.commands.output import PROGRESS, not_written, say
-from gadgetcheck.finding import Finding, find
+from gadgetcheck.designing import Finding, find
 from puzzles.errors import InputError, printable
-from puzzles.files.sources import is_input
+from puzzles.text.sources import is_input
 
 STATUSES = {"found": status.YES, "none-within-size": status.NO, "unknown": status.UNKNOWN}
 

@@ -8,7 +8,7 @@ from gadgetcheck import status
 from gadgetcheck.commands import options
 from gadgetcheck.commands.output import PROGRESS, say
 from gadgetcheck.mutation import Mutation, mutations
-from gadgetcheck.settings import Settings
+from gadgetcheck.running.settings import Settings
 from puzzles.errors import printable
 
 STATUSES = {

@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from gadgetcheck.settings import Settings
+from gadgetcheck.running.settings import Settings
 from puzzles.families.rush_hour import METRICS
-from puzzles.grid import SIDES
 from puzzles.importers.reading import Options
-from verify.engines import ENGINES
+from puzzles.model.grid import SIDES
+from verify.engines.deciding import ENGINES
 
 
 def add_reading(parser: ArgumentParser) -> None:

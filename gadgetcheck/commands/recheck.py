@@ -9,7 +9,7 @@ from gadgetcheck import status
 from gadgetcheck.certificates import NO_LIST, Recheck, rechecks
 from gadgetcheck.commands import options
 from gadgetcheck.commands.output import say
-from gadgetcheck.settings import Settings
+from gadgetcheck.running.settings import Settings
 from puzzles.errors import printable
 
 STATUSES = {"confirmed": status.YES, "rejected": status.NO, "unknown": status.UNKNOWN}

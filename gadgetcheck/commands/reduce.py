@@ -5,11 +5,11 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
-from gadgetcheck.reduction import MAP_SUFFIX, TARGETS, Reduction, reduce
+from gadgetcheck.reducing import MAP_SUFFIX, TARGETS, Reduction, reduce
 from puzzles.errors import IllegalMove, InputError, printable
 from puzzles.families.subway import Subway
 from puzzles.families.unit_rush_hour import UnitRushHour
-from puzzles.files.text import read_text, source_name
+from puzzles.text.decoding import read_text, source_name
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from gadgetcheck.commands.find import add_search, keywords, refuse_output, report
-from gadgetcheck.finding import shrink
+from gadgetcheck.designing import shrink
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -10,19 +10,19 @@ from time import monotonic, process_time
 from typing import TYPE_CHECKING, NamedTuple
 
 from gadgetcheck import status
-from gadgetcheck.batches import WORKER_LOST, Ready, ordered_chain
 from gadgetcheck.commands import options
 from gadgetcheck.commands.output import PROGRESS, not_written, refuse, say, warn
 from gadgetcheck.inputs import Problem, problem_of
-from gadgetcheck.settings import NOT_CERTIFIED, Reporter, Settings
+from gadgetcheck.running.batches import WORKER_LOST, Ready, ordered_chain
+from gadgetcheck.running.settings import NOT_CERTIFIED, Reporter, Settings
 from gadgetcheck.solving import Solution, solve_problem
 from puzzles.errors import InputError
-from puzzles.files.sources import note
-from puzzles.files.text import STANDARD_INPUT, source_name
 from puzzles.importers.options import TOKEN_RULES
 from puzzles.importers.reading import Entry, Options, read_entries
+from puzzles.text.decoding import STANDARD_INPUT, source_name
+from puzzles.text.sources import note
 from verify.answers import INTERRUPTED, TIMED_OUT, Answer
-from verify.search import bfs
+from verify.engines.search import bfs
 
 if TYPE_CHECKING:
     from verify.certificates.writing import Certificate
@@ -117,7 +117,7 @@ def _keeper(folder: str | None, several: bool) -> Iterator[Keep]:
 
 
 def _write_page(path: str, report: Report | InputError) -> None:
-    from puzzles.files.saving import write_file
+    from puzzles.text.saving import write_file
 
     if isinstance(report, Report) and report.page is not None:
         write_file(path, report.page)

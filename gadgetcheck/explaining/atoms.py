@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from gadgetcheck.explaining.explanation import Fact
-from puzzles.conditions import holds
-from puzzles.predicates import Atom, Predicate, parse
-from puzzles.vocabulary import Vocabulary
+from puzzles.model.conditions import holds
+from puzzles.model.predicates import Atom, Predicate, parse
+from puzzles.model.vocabulary import Vocabulary
 
 
 def deciding_atoms(text: str, words: Vocabulary, state: Sequence[int]) -> list[Fact]:

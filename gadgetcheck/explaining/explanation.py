@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from puzzles.conditions import Condition
+from puzzles.model.conditions import Condition
 
 MOST_LISTED = 12
 

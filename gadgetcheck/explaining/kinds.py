@@ -8,15 +8,15 @@ from typing import NamedTuple
 from gadgetcheck.explaining.atoms import deciding_atoms
 from gadgetcheck.explaining.explanation import Explanation, Moment, some_of
 from gadgetcheck.explaining.plays import Play, differences
-from puzzles.conditions import TRUE, Is, State, leaves
-from puzzles.files.documents import Table
 from puzzles.files.gadget_file import vocabulary_of
-from puzzles.gadget import Claim, Gadget
-from puzzles.motion.claims import Traversing
-from puzzles.specification import WIN, Specification
+from puzzles.model.conditions import TRUE, Is, State, leaves
+from puzzles.model.gadget import Claim, Gadget
+from puzzles.model.specification import WIN, Specification
+from puzzles.model.traversing import Traversing
+from puzzles.text.documents import Table
 from puzzles.wording import counted
+from verify.engines.search.judges import dead_end_begins, endings
 from verify.queries import DeadEnd, Query, Watch
-from verify.search.judges import dead_end_begins, endings
 
 
 class Case(NamedTuple):

@@ -5,12 +5,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from gadgetcheck.explaining.explanation import Moment
-from puzzles.conditions import Condition, Is, State, holds
 from puzzles.errors import InputError
-from puzzles.gadget import Event
-from puzzles.motion.visits import Gate
-from puzzles.rules import Puzzle
-from puzzles.vocabulary import Vocabulary
+from puzzles.model.conditions import Condition, Is, State, holds
+from puzzles.model.gadget import Event
+from puzzles.model.ports import Crossing
+from puzzles.model.puzzle import Puzzle
+from puzzles.model.vocabulary import Vocabulary
 
 
 class Play(NamedTuple):
@@ -42,7 +42,7 @@ class Play(NamedTuple):
             if holds(event.when, state)
         ]
 
-    def visits(self, gates: Mapping[str, Gate]) -> list[Moment]:
+    def visits(self, gates: Mapping[str, Crossing]) -> list[Moment]:
         """Each traversal, such as "a > b", at the moment when it ends."""
         visits, entry = [], ""
         for played, move in enumerate(self.moves, 1):

@@ -9,12 +9,12 @@ from gadgetcheck.explaining.advice import advice
 from gadgetcheck.explaining.explanation import Explanation
 from gadgetcheck.explaining.kinds import DETAILS, Case, add_facts, other_side
 from gadgetcheck.explaining.plays import Play
-from puzzles.conditions import TRUE
 from puzzles.errors import quoted
-from puzzles.gadget import Claim, Gadget
-from puzzles.game import Game
-from puzzles.motion.claims import Traversing
-from puzzles.specification import Specification
+from puzzles.model.conditions import TRUE
+from puzzles.model.gadget import Claim, Gadget
+from puzzles.model.game import Game
+from puzzles.model.specification import Specification
+from puzzles.model.traversing import Traversing
 from verify.claims.comparisons import machine_events
 from verify.claims.verdicts import Outcome
 from verify.queries import Query, Reach

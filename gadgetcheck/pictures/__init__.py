@@ -8,10 +8,10 @@ from gadgetcheck.pictures.motion.states import states_scene
 from gadgetcheck.pictures.page.writing import notebook_html, replay_page
 from gadgetcheck.pictures.to_svg import write_svg
 from gadgetcheck.pictures.to_tikz import write_tikz
-from puzzles.conditions import State
-from puzzles.gadget import Gadget
-from puzzles.motion.machines import Machine
-from puzzles.specification import Specification
+from puzzles.model.conditions import State
+from puzzles.model.gadget import Gadget
+from puzzles.model.machines import Machine
+from puzzles.model.specification import Specification
 
 __all__ = [
     "MapData",

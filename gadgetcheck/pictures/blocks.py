@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Mapping
 from gadgetcheck.pictures.boards import RED
 from gadgetcheck.pictures.palette import COLOURS, shade
 from gadgetcheck.pictures.scene import Line, Look, Paint, Path, Point, Text
-from puzzles.grid import Cell
-from puzzles.layout import Piece
+from puzzles.model.grid import Cell
+from puzzles.model.layout import Piece
 
 TINTS = [COLOURS[name] for name in ("blue", "orange", "green", "purple", "cyan", "brown", "olive")]
 

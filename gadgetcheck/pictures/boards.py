@@ -22,7 +22,7 @@ from gadgetcheck.pictures.scene import (
     line,
 )
 from gadgetcheck.pictures.wires import arrow
-from puzzles.grid import SIDES, Cell
+from puzzles.model.grid import SIDES, Cell
 
 # Beyond this many cells a board is drawn in plain strokes, a whole run of cells at a time.
 DETAILED = 1600

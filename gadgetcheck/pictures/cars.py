@@ -36,12 +36,12 @@ from gadgetcheck.pictures.scene import (
     shifted,
 )
 from gadgetcheck.pictures.subject import Subject
-from puzzles.conditions import State
 from puzzles.families.rush_hour import Car, RushHour
 from puzzles.families.tokens import EMPTY, RETURNING
 from puzzles.families.unit_rush_hour import HORIZONTAL, SPECIAL, VERTICAL, UnitRushHour
-from puzzles.gadget import Port
-from puzzles.grid import SIDES, WAYS, cell_name
+from puzzles.model.conditions import State
+from puzzles.model.gadget import Port
+from puzzles.model.grid import SIDES, WAYS, cell_name
 
 CAR_COLOURS = {True: "b7a1dc", False: "f8c884"}
 LONG, WIDE = 0.86, 0.52

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from puzzles.errors import InputError, quoted
 from puzzles.families.unit_rush_hour import UnitRushHour
-from puzzles.files.text import read_text
-from puzzles.grid import Cell
-from puzzles.rules import Puzzle
+from puzzles.model.grid import Cell
+from puzzles.model.puzzle import Puzzle
+from puzzles.text.decoding import read_text
 
 FORMAT = 1
 

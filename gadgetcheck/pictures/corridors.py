@@ -17,11 +17,11 @@ from gadgetcheck.pictures.scene import (
     clipped,
     line,
 )
-from puzzles.conditions import equals
-from puzzles.grid import SIDES
-from puzzles.layout import Corridor
-from puzzles.motion.open_puzzle import entering, leaving
-from puzzles.rules import Puzzle
+from puzzles.model.conditions import equals
+from puzzles.model.grid import SIDES
+from puzzles.model.layout import Corridor
+from puzzles.model.open_puzzle import entering, leaving
+from puzzles.model.puzzle import Puzzle
 
 FLOOR, BANK = Paint(None, "eef1f5", 0.95), Paint(None, INK, 0.05)
 LEAK = (square(0, 0.96, Paint(None, RED, 0.1), 0.12),)

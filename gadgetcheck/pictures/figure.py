@@ -16,10 +16,10 @@ from gadgetcheck.pictures.scene import Scene
 from gadgetcheck.pictures.squares import squares_scene
 from gadgetcheck.pictures.subject import Subject
 from gadgetcheck.pictures.vertices import vertices_scene
-from puzzles.conditions import State, holds
 from puzzles.errors import InputError
-from puzzles.gadget import Gadget
-from puzzles.rules import Puzzle
+from puzzles.model.conditions import State, holds
+from puzzles.model.gadget import Gadget
+from puzzles.model.puzzle import Puzzle
 
 MapData = Mapping[str, Any]
 OWN_LOOKS: dict[str, Callable[[Any, Subject], Scene]] = {

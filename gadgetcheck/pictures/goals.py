@@ -3,8 +3,8 @@
 from gadgetcheck.pictures.blocks import outline
 from gadgetcheck.pictures.palette import COLOURS, square
 from gadgetcheck.pictures.scene import Entry, Paint, Path, Piece, Scene, Shape, hoop, shifted
-from puzzles.conditions import Is, Join
-from puzzles.rules import Puzzle
+from puzzles.model.conditions import Is, Join
+from puzzles.model.puzzle import Puzzle
 
 PEN = Paint(None, COLOURS["red"], 0.04, (0.1, 0.06))
 

@@ -21,10 +21,10 @@ from gadgetcheck.pictures.scene import (
 from gadgetcheck.pictures.skeleton import BEYOND, LONGEST_NAME, NAME_SIZE, Skeleton
 from gadgetcheck.pictures.subject import Subject
 from gadgetcheck.pictures.wires import along, arrow, trimmed
-from puzzles.conditions import Condition, equals
 from puzzles.families.constraint_logic import WEIGHTS, ConstraintLogic
 from puzzles.families.subway import Subway
 from puzzles.families.tokens import EMPTY, OUTSIDE, RETURNING, TokenPuzzle
+from puzzles.model.conditions import Condition, equals
 
 CONSTRAINED: Look = (disc(0, 0.1, Paint(INK)),)
 FREE: Look = (disc(0, 0.09, Paint(WHITE, INK, 0.025)),)

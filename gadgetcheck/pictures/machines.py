@@ -22,7 +22,7 @@ from gadgetcheck.pictures.scene import (
 )
 from gadgetcheck.pictures.transitions import Labels, Pair, arrows_of
 from gadgetcheck.pictures.wires import along, arrow, loop, open_side, route
-from puzzles.specification import Specification
+from puzzles.model.specification import Specification
 
 PEN = Paint(None, "59616b", 0.025)
 LABEL_SIZE, TAG_RADIUS, HEIGHT = 0.25, 0.2, 0.66

@@ -23,8 +23,8 @@ from gadgetcheck.pictures.scene import (
     shifted,
 )
 from gadgetcheck.pictures.wires import along
-from puzzles.conditions import Condition, Is, Not, leaves
-from puzzles.gadget import Gadget
+from puzzles.model.conditions import Condition, Is, Not, leaves
+from puzzles.model.gadget import Gadget
 
 COLOUR, PORT = "e5239d", COLOURS["teal"]
 

@@ -19,7 +19,7 @@ from gadgetcheck.pictures.scene import (
     clipped,
 )
 from puzzles.families.unit_rush_hour import FIXED
-from puzzles.grid import Cell
+from puzzles.model.grid import Cell
 
 TINTS = [COLOURS[name] for name in ("blue", "green", "red", "yellow", "magenta", "cyan", "brown")]
 # How many cells deep a gadget's tint spreads from its lanes into the blocks.

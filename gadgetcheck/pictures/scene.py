@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from puzzles.conditions import Condition
 from puzzles.errors import printable
-from puzzles.grid import Cell
+from puzzles.model.conditions import Condition
+from puzzles.model.grid import Cell
 
 Point = complex
 Line = tuple[Point, ...]

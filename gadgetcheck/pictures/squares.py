@@ -21,9 +21,9 @@ from gadgetcheck.pictures.scene import (
     scaled,
 )
 from gadgetcheck.pictures.subject import Subject
-from puzzles.conditions import State
-from puzzles.layout import Layout
-from puzzles.rules import Puzzle
+from puzzles.model.conditions import State
+from puzzles.model.layout import Layout
+from puzzles.model.puzzle import Puzzle
 
 WALL: Look = (square(0, 1.02, Paint("8b929c")),)
 CRATE = "e9b872"

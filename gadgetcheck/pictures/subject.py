@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gadgetcheck.pictures.cell_map import CellMap
-from puzzles.conditions import State
-from puzzles.gadget import Port
+from puzzles.model.conditions import State
+from puzzles.model.gadget import Port
 
 
 class Subject(NamedTuple):

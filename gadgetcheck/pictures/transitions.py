@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from puzzles.specification import WIN, Specification
+from puzzles.model.specification import WIN, Specification
 
 # A source and a target, and the labels of the transitions between them.
 Pair = tuple[str, str]

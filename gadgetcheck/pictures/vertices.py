@@ -18,7 +18,7 @@ from gadgetcheck.pictures.scene import (
 )
 from gadgetcheck.pictures.skeleton import Skeleton
 from gadgetcheck.pictures.subject import Subject
-from puzzles.rules import Puzzle
+from puzzles.model.puzzle import Puzzle
 
 LINK = Paint(None, GREY, 0.035)
 WALL: Look = (square(0, 2 * RADIUS, Paint("8b929c")),)

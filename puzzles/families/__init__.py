@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from puzzles.rules import Puzzle
+from puzzles.model.puzzle import Puzzle
 
 FAMILIES = {
     "oriented-subway-shuffle": "subway.Subway",
@@ -17,7 +17,7 @@ FAMILIES = {
     "jumping-tokens": "sliding_tokens.JumpingTokens",
     "sliding-blocks": "sliding_blocks.SlidingBlocks",
     "machine": "machines.LoneMachine",
-    "system": "systems.JoinedSystem",
+    "system": "systems.System",
 }
 
 

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, islice
 from typing import Any, NamedTuple, Self
 
-from puzzles.conditions import Condition, Is, State, any_of, equals
 from puzzles.errors import InputError, quoted, unknown
+from puzzles.families.keys import graphs
 from puzzles.families.tokens import OUTSIDE
-from puzzles.files import graphs
-from puzzles.files.documents import NAME, Table
-from puzzles.mutants import Mutant, ends, other_edges
-from puzzles.ports import Crossing, Port
-from puzzles.rules import Atoms, Link, Move, Puzzle
+from puzzles.model.conditions import Condition, Is, State, any_of, equals
+from puzzles.model.mutants import Mutant, ends, other_edges
+from puzzles.model.ports import Crossing, Port
+from puzzles.model.puzzle import Atoms, Link, Move, Puzzle
+from puzzles.text.documents import NAME, Table
 from puzzles.wording import graph_text
 
 WEIGHTS = {"red": 1, "blue": 2}

@@ -9,15 +9,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from puzzles.conditions import State, equals
 from puzzles.errors import InputError, quoted, unknown
-from puzzles.files.boards import check_marks, drawing, evenly_spaced
-from puzzles.files.documents import NAME, Table
-from puzzles.files.limits import check_moves
-from puzzles.grid import WAYS, cell_name, read_cell
-from puzzles.layout import Layout
-from puzzles.mutants import Mutant, other_boards
-from puzzles.rules import Move, Puzzle, Walker
+from puzzles.families.keys.boards import check_marks, drawing, evenly_spaced
+from puzzles.model.conditions import State, equals
+from puzzles.model.grid import WAYS, cell_name, read_cell
+from puzzles.model.layout import Layout
+from puzzles.model.mutants import Mutant, other_boards
+from puzzles.model.puzzle import Move, Puzzle, Walker
+from puzzles.text.documents import NAME, Table
+from puzzles.text.limits import check_moves
 from puzzles.wording import board_lines, counted
 
 DIRECTIONS = {"left": "L", "right": "R", "up": "U", "down": "D"}
@@ -182,7 +182,7 @@ class Grid(Puzzle):
         """The grid with the corridors that the file's stubs give it, if any."""
         if "ports" not in document and "checks" not in document:
             return self
-        from puzzles.files.corridors import opened
+        from puzzles.families.corridors import opened
 
         return opened(self, document)
 

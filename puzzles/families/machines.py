@@ -6,13 +6,13 @@ from itertools import product
 from typing import Any, Self
 
 from puzzles.errors import InputError, quoted, suggestion
-from puzzles.files.documents import NAME, Table
-from puzzles.files.traversals import read_checks, read_traversal
-from puzzles.motion.machines import Machine, Transition
-from puzzles.motion.open_puzzle import OUTSIDE
-from puzzles.motion.systems import End, Part, System
-from puzzles.mutants import Mutant
-from puzzles.rules import Atoms
+from puzzles.families.keys.traversals import read_checks, read_traversal
+from puzzles.families.systems import End, Part, System
+from puzzles.model.machines import Machine, Transition
+from puzzles.model.mutants import Mutant
+from puzzles.model.open_puzzle import OUTSIDE
+from puzzles.model.puzzle import Atoms
+from puzzles.text.documents import NAME, Table
 from puzzles.wording import MOST_SHOWN, counted
 
 _TRANSITION = re.compile(rf"\s*({NAME})\s*(<->|->)\s*({NAME})\s*:(.*)", re.S)

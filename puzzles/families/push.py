@@ -4,9 +4,9 @@ from typing import Any
 
 from puzzles.errors import InputError
 from puzzles.families.grid import Grid
-from puzzles.files.boards import check_marks, drawing, slashed
-from puzzles.files.documents import Table
-from puzzles.rules import Puzzle
+from puzzles.families.keys.boards import check_marks, drawing, slashed
+from puzzles.model.puzzle import Puzzle
+from puzzles.text.documents import Table
 from puzzles.wording import board_lines
 
 LEGEND = {"@": "agent", "$": "block", ".": "empty", "#": "wall"}

@@ -7,15 +7,15 @@ from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple, Self
 
-from puzzles.conditions import TRUE, Condition, State, equals, holds
 from puzzles.errors import InputError, quoted, unknown
-from puzzles.files import graphs
-from puzzles.files.documents import NAME, Table
-from puzzles.files.limits import check_moves
-from puzzles.layout import Layout
-from puzzles.mutants import Mutant
-from puzzles.rules import Move, Tabulated
-from puzzles.vocabulary import Vocabulary
+from puzzles.families.keys import graphs
+from puzzles.model.conditions import TRUE, Condition, State, equals, holds
+from puzzles.model.layout import Layout
+from puzzles.model.mutants import Mutant
+from puzzles.model.puzzle import Move, Tabulated
+from puzzles.model.vocabulary import Vocabulary
+from puzzles.text.documents import NAME, Table
+from puzzles.text.limits import check_moves
 from puzzles.wording import MOST_SHOWN, counted, wrapped
 
 _MOVE = re.compile(r"\s*(\S+?)\s*:(?=[^:]*$)([^>]*)->([^>]*)")

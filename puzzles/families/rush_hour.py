@@ -10,17 +10,17 @@ from functools import cached_property, lru_cache
 from itertools import product
 from typing import TYPE_CHECKING, Any, Self
 
-from puzzles.conditions import Condition, Is, Not, Outside, State, all_of, equals
 from puzzles.errors import InputError, quoted, unknown
-from puzzles.files.boards import read_word, remark_on_full
-from puzzles.files.documents import Table
-from puzzles.files.lettered import Car, no_special, read_cars, usual_special
-from puzzles.grid import SIDES, Cell, cell_name, read_cell
-from puzzles.rules import Atoms, Move, Puzzle
+from puzzles.families.keys.boards import read_word, remark_on_full
+from puzzles.families.keys.lettered import Car, no_special, read_cars, usual_special
+from puzzles.model.conditions import Condition, Is, Not, Outside, State, all_of, equals
+from puzzles.model.grid import SIDES, Cell, cell_name, read_cell
+from puzzles.model.puzzle import Atoms, Move, Puzzle
+from puzzles.text.documents import Table
 from puzzles.wording import fits
 
 if TYPE_CHECKING:
-    from puzzles.mutants import Mutant
+    from puzzles.model.mutants import Mutant
 
 __all__ = ["METRICS", "Car", "RushHour"]
 METRICS = ("slides", "steps")
@@ -304,7 +304,7 @@ class RushHour(Puzzle):
         return f"Rush Hour, {self.height}x{self.width}{goal}", [f"  {row}" for row in rows]
 
     def mutants(self, document: Mapping[str, Any]) -> Iterator["Mutant"]:
-        from puzzles.mutants import Mutant
+        from puzzles.model.mutants import Mutant
 
         kept = {"board": None, "special": self.special or NO_SPECIAL}
         for car in self.cars:

@@ -11,15 +11,15 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import Any, NamedTuple, Self
 
-from puzzles.conditions import FALSE, Condition, State, any_of, equals
 from puzzles.errors import InputError, quoted, unknown
-from puzzles.files.boards import BadCell, drawing, read_word, remark_on_full, slashed
-from puzzles.files.documents import Table
-from puzzles.files.limits import MAX_PATHS, check_moves, past_limit
-from puzzles.grid import WAYS, Cell, cell_name, read_cell
-from puzzles.layout import Layout, Piece
-from puzzles.mutants import Mutant, other_boards
-from puzzles.rules import Atoms, Move, Puzzle
+from puzzles.families.keys.boards import BadCell, drawing, read_word, remark_on_full, slashed
+from puzzles.model.conditions import FALSE, Condition, State, any_of, equals
+from puzzles.model.grid import WAYS, Cell, cell_name, read_cell
+from puzzles.model.layout import Layout, Piece
+from puzzles.model.mutants import Mutant, other_boards
+from puzzles.model.puzzle import Atoms, Move, Puzzle
+from puzzles.text.documents import Table
+from puzzles.text.limits import MAX_PATHS, check_moves, past_limit
 from puzzles.wording import board_lines
 
 METRICS = ("steps", "moves")

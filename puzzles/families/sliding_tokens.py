@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
-from puzzles.conditions import State, equals
 from puzzles.errors import InputError, quoted, unknown
-from puzzles.files import graphs
-from puzzles.files.documents import Table
-from puzzles.files.graphs import Edge
-from puzzles.files.limits import check_moves
-from puzzles.layout import Layout
-from puzzles.mutants import Mutant, ends, other_edges
-from puzzles.rules import Link, Move, Puzzle
+from puzzles.families.keys import graphs
+from puzzles.families.keys.graphs import Edge
+from puzzles.model.conditions import State, equals
+from puzzles.model.layout import Layout
+from puzzles.model.mutants import Mutant, ends, other_edges
+from puzzles.model.puzzle import Link, Move, Puzzle
+from puzzles.text.documents import Table
+from puzzles.text.limits import check_moves
 from puzzles.wording import graph_text
 
 EMPTY, TOKEN = range(2)

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
-from puzzles.conditions import Condition, Is, any_of, equals
 from puzzles.errors import InputError, quoted, unknown
+from puzzles.families.keys import graphs
+from puzzles.families.keys.colours import read_tokens, refuse_misspelt_colours, respelt
+from puzzles.families.keys.graphs import Edge, Positions
 from puzzles.families.tokens import (
     EMPTY,
     OUTSIDE,
@@ -15,13 +17,11 @@ from puzzles.families.tokens import (
     read_bubbles,
     read_count,
 )
-from puzzles.files import graphs
-from puzzles.files.colours import read_tokens, refuse_misspelt_colours, respelt
-from puzzles.files.documents import Table
-from puzzles.files.graphs import Edge, Positions
-from puzzles.mutants import Mutant, ends, other_edges
-from puzzles.ports import Port
-from puzzles.rules import Atoms, Link
+from puzzles.model.conditions import Condition, Is, any_of, equals
+from puzzles.model.mutants import Mutant, ends, other_edges
+from puzzles.model.ports import Port
+from puzzles.model.puzzle import Atoms, Link
+from puzzles.text.documents import Table
 from puzzles.wording import graph_text
 
 __all__ = ["Bundle", "Edge", "Positions", "Subway"]
@@ -238,7 +238,7 @@ class Subway(TokenPuzzle):
         return puzzle
 
     def read_port(self, table: Table) -> Port:
-        from puzzles.files.subway_ports import read_port
+        from puzzles.families.subway_ports import read_port
 
         return read_port(self, table)
 

@@ -1,176 +1,159 @@
-"""A file whose parts are machines, or gadgets that stand for theirs.
+"""Machines whose ports meet at places, as a puzzle. A lone machine is a system of one part.
 
-A part that is itself a system is taken apart, so that `planar` sees all of its wiring.
+Cell i holds the state of part i. The last cell holds the agent's place, or `len(places)` while it
+is outside. A move enters or leaves by an open port, or makes one transition of one part.
 """
 
-import re
-from collections.abc import Iterator, Mapping
-from itertools import combinations
-from typing import Any, Self
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
-from puzzles.errors import InputError, quoted, unknown
-from puzzles.files.documents import NAME, Table
-from puzzles.files.limits import past_limit
-from puzzles.gadget import Gadget
-from puzzles.motion.gadgets import game_from, machine_of, why_no_traversals
-from puzzles.motion.open_puzzle import OUTSIDE, caveats
-from puzzles.motion.systems import AGENT, End, Part, System
-from puzzles.mutants import Mutant
+from puzzles.errors import unknown
+from puzzles.model.conditions import Condition, equals
+from puzzles.model.gadget import Crossing, Port
+from puzzles.model.machines import Machine, Traversal
+from puzzles.model.open_puzzle import OUTSIDE, OpenPuzzle, entering, leaving
+from puzzles.model.puzzle import Atoms, Link, Move
+from puzzles.text.limits import check_moves
+from puzzles.wording import MOST_SHOWN, counted, wrapped
 
-MAX_PARTS = 10_000
-OF_MACHINES = "about the parts' machines, not about a board or graph"
-
-
-class JoinedSystem(System):
-    keys = ("parts", "joins", "sealed", "rename")
-    # For each part as written, the other states that it could start in.
-    other_starts: Mapping[str, list[str]]
-
-    @classmethod
-    def read(cls, document: Table) -> Self:
-        if "ports" in document:
-            raise document.error("a system has its parts' ports; name them by rename", "ports")
-        wiring = _Wiring(document)
-        for table in document.tables("parts"):
-            wiring.add(table)
-        if not wiring.parts:
-            raise document.error("there are no parts; write [[parts]] above each", "parts")
-        ports = wiring.ports()
-        system = cls(wiring.parts, wiring.joins, ports)
-        system.caveats, system.other_starts = tuple(wiring.caveats), wiring.other_starts
-        system.drawn_parts = wiring.drawn_parts
-        return system
-
-    def mutants(self, document: Mapping[str, Any]) -> Iterator[Mutant]:
-        """A part starts in another state, a port is cut off its join, or two places are joined."""
-        table = Table(document)
-        parts, joins, sealed = document["parts"], table.texts("joins"), table.texts("sealed")
-        for i, part in enumerate(parts):
-            for state in self.other_starts[part["name"]]:
-                changed = [*parts[:i], {**part, "state": state}, *parts[i + 1 :]]
-                yield Mutant(f"start {part['name']} in {state}", {"parts": changed})
-        groups = [[end.strip() for end in join.split("=")] for join in joins]
-        renamed = [end.strip() for end in document.get("rename", {}).values()]
-        for i, group in enumerate(groups):
-            for cut in group if len(group) > 2 else group[:1]:
-                rest = [end for end in group if end != cut]
-                kept = [g for g in (*groups[:i], rest, *groups[i + 1 :]) if len(g) > 1]
-                loose = [e for e in group if e not in renamed and all(e not in g for g in kept)]
-                changes = {"joins": [*map(" = ".join, kept)], "sealed": sealed + loose}
-                yield Mutant(f'cut {cut} off "{joins[i]}"', changes)
-        firsts = [*(group[0] for group in groups), *renamed]
-        places = [e for e in dict.fromkeys(firsts) if all(e not in g[1:] for g in groups)]
-        for join in map(" = ".join, combinations(places, 2)):
-            yield Mutant(f'add "{join}"', {"joins": [*joins, join]})
+AGENT = "agent"
 
 
-class _Wiring:
-    """`ends` are the ports of the parts as written, by names such as "p.a"."""
+class Part(NamedTuple):
+    name: str
+    machine: Machine
 
-    def __init__(self, document: Table) -> None:
-        self.document = document
-        self.parts: list[Part] = []
-        self.joins: list[list[End]] = []
-        self.ends: dict[str, End] = {}
-        self.caveats: dict[str, None] = {}
-        self.other_starts: dict[str, list[str]] = {}
-        self.drawn_parts: list[tuple[str, Gadget]] = []
-        self._read: dict[int, Gadget] = {}
+    def own(self, name: str) -> str:
+        return f"{self.name}.{name}" if self.name else name
 
-    def add(self, table: Table) -> None:
-        table.allow(("name", "gadget", "state", "mirrored"))
-        name = table.need("name", str)
-        with table.reading(name, "part"):
-            if name == AGENT or name in self.other_starts or not re.fullmatch(r"\w+", name):
-                cause = f'a name of its own, made of letters, digits and _, other than "{AGENT}"'
-                raise InputError(f"a part needs {cause}")
-            gadget, state = self._gadget(table), table.get("state", str)
-            if state is None and len(set(Table(gadget.document).texts("starts"))) > 1:
-                raise InputError("its file lists several starts; choose one with state")
-            self.drawn_parts += ((f"{name}.{n}", part) for n, part in gadget.puzzle.drawn_parts)
-            if isinstance(gadget.puzzle, JoinedSystem):
-                (start,) = game_from(gadget, state).starts.values()
-                ends = self._take_apart(name, gadget.puzzle, start)
-            else:
-                machine = machine_of(gadget, state)
-                ends = {port: End(len(self.parts), port) for port in machine.ports}
-                self.parts.append(Part(name, machine))
-                if not isinstance(gadget.puzzle, System):
-                    self.drawn_parts.append((name, gadget))
-            if len(self.parts) > MAX_PARTS:
-                raise past_limit("the system", MAX_PARTS, "parts")
-        order = list(ends)[:: -1 if table.get("mirrored", bool) else 1]
-        self.ends |= {f"{name}.{port}": ends[port] for port in order}
-        self.other_starts[name] = [s for s in gadget.states if s != (state or gadget.starts[0])]
 
-    def _gadget(self, table: Table) -> Gadget:
-        from puzzles.files.gadget_file import read_gadget
+class End(NamedTuple):
+    """A port of the part that has this number."""
 
-        if (key := id(table.need("gadget", dict))) not in self._read:
-            self._read[key] = read_gadget(table.table("gadget"))
-        gadget = self._read[key]
-        if cause := why_no_traversals(gadget) or next(iter(gadget.doubts), None):
-            raise InputError(cause)
-        if gadget.document.get("assume") or any(port.neighbour for port in gadget.ports):
-            raise InputError("it assumes something of its neighbours; a system promises nothing")
-        if not isinstance(gadget.puzzle, System):
-            self.caveats[OF_MACHINES] = None
-        self.caveats |= dict.fromkeys(caveats(gadget.puzzle))
-        return gadget
+    part: int
+    port: str
 
-    def _take_apart(self, name: str, inner: System, start: tuple[int, ...]) -> dict[str, End]:
-        places = [[End(len(self.parts) + i, port) for i, port in p.ends] for p in inner.places]
-        self.joins += places
-        for part, states, value in zip(inner.parts, inner.states, start, strict=False):
-            machine = part.machine._replace(start=states[value])
-            self.parts.append(Part(f"{name}.{part.name}", machine))
-        return {port: places[place][0] for port, place in inner.ports.items()}
 
-    def _known(self, text: str) -> str:
-        if (name := text.strip()) not in self.ends:
-            part, dot, port = name.partition(".")
-            if not dot:
-                raise InputError(f'{quoted(name)} should be a part and its port, as in "p.a"')
-            if part not in self.other_starts:
-                raise unknown("part", part, self.other_starts)
-            ports = [end.partition(".")[2] for end in self.ends if end.startswith(f"{part}.")]
-            raise InputError(f"{part} has no port {quoted(port)}; it has {', '.join(ports)}")
-        return name
+class Place(NamedTuple):
+    """The agent goes freely between its `ends`. `open` are the system's ports that lie here."""
 
-    def ports(self) -> dict[str, End]:
-        """Make the joins, and give the ports that stay open, in order."""
-        document, joined, sealed = self.document, set(), set()
-        for text in document.texts("joins"):
-            with document.reading(text, "join"):
-                names = [self._known(each) for each in text.split("=")]
-                if len(names) < 2 or len({*names}) < len(names):
-                    raise InputError('expected different ports, as in "p.b = q.a" or with more')
-            joined |= {*names}
-            self.joins.append([self.ends[name] for name in names])
-        for text in document.texts("sealed"):
-            with document.reading(text, "sealed"):
-                if (name := self._known(text)) in joined:
-                    raise InputError("this port is joined too; either join it or seal it")
-            sealed.add(name)
-        renamed = self._renamed(sealed)
-        used = {*joined, *sealed, *renamed.values()}
-        rest = [name for name in self.ends if name not in used]
-        ports = {**renamed, **{name: name for name in rest}}
-        if not ports:
-            raise document.error("no port is open, so the agent cannot get in; rename one", "parts")
-        if rest:
-            place = {name: number for number, name in enumerate(self.ends)}
-            ports = dict(sorted(ports.items(), key=lambda port: place[port[1]]))
-        return {new: self.ends[old] for new, old in ports.items()}
+    name: str
+    ends: tuple[End, ...]
+    open: tuple[str, ...]
 
-    def _renamed(self, sealed: set[str]) -> dict[str, str]:
-        table, renamed = self.document.table("rename"), {}
-        for new in table.data:
-            with table.reading(old := table.need(new, str), "rename"):
-                renamed[new] = self._known(old)
-                if renamed[new] in sealed:
-                    raise InputError("this port is sealed too; either rename it or seal it")
-                is_taken = new == OUTSIDE or (new in self.ends and new != renamed[new])
-                if is_taken or not re.fullmatch(NAME, new):
-                    raise InputError(f"{quoted(new)} cannot name a port; choose another name")
-        return renamed
+
+class System(OpenPuzzle):
+    """`ports` are in cyclic order. An end that is in no join and is no port is sealed."""
+
+    kind = "system"
+    keys: tuple[str, ...] = ("parts", "joins", "sealed", "rename")
+
+    def __init__(
+        self, parts: Iterable[Part], joins: Iterable[Sequence[End]], ports: Mapping[str, End]
+    ) -> None:
+        self.parts = tuple(parts)
+        self.states = [part.machine.states for part in self.parts]
+        ends = [End(i, port) for i, part in enumerate(self.parts) for port in part.machine.ports]
+        meeting = _meeting(ends, joins)
+        self.place_of = {end: place for place, group in enumerate(meeting) for end in group}
+        self.ports = {name: self.place_of[end] for name, end in ports.items()}
+        opened: list[list[str]] = [[] for _ in meeting]
+        for name, place in self.ports.items():
+            opened[place].append(name)
+        self.places = tuple(
+            Place(self.end_name(group[0]), tuple(group), tuple(names))
+            for group, names in zip(meeting, opened, strict=True)
+        )
+        self.agent, outside = len(self.parts), len(self.places)
+        firsts = (self.states[i].index(part.machine.start) for i, part in enumerate(self.parts))
+        self.start, self.away = (*firsts, outside), equals(self.agent, outside)
+        self.own_ports = tuple(map(self._port, self.ports))
+        self.traversed: dict[str, tuple[int, Traversal]] = {}
+        check_moves(sum(len(part.machine.transitions) for part in self.parts))
+        self.moves = [
+            *(self._step(entering(name), outside, place) for name, place in self.ports.items()),
+            *(move for number in range(len(self.parts)) for move in self._transitions(number)),
+            *(self._step(leaving(name), place, outside) for name, place in self.ports.items()),
+        ]
+
+    def _port(self, name: str) -> Port:
+        place = self.places[self.ports[name]].name
+        moves = frozenset([entering(name)]), frozenset([leaving(name)])
+        return Port(name, (place,), (Crossing(name, place, *moves),))
+
+    def _step(self, name: str, here: int, there: int) -> Move:
+        return Move(name, (equals(self.agent, here),), ((self.agent, there),))
+
+    def _transitions(self, number: int) -> Iterator[Move]:
+        part = self.parts[number]
+        value = {state: i for i, state in enumerate(self.states[number])}
+        choices = Counter(transition[:3] for transition in part.machine.transitions)
+        for source, entry, exit, target in part.machine.transitions:
+            name = part.own(f"{entry}>{exit}")
+            name += f":{target}" if choices[source, entry, exit] > 1 else ""
+            here, there = (self.place_of[End(number, port)] for port in (entry, exit))
+            changes = (self.agent, here, there), (number, value[source], value[target])
+            if sets := tuple((cell, new) for cell, old, new in changes if old != new):
+                self.traversed[name] = number, Traversal(entry, exit)
+                yield Move(name, tuple(equals(cell, old) for cell, old, _ in changes), sets)
+
+    def end_name(self, end: End) -> str:
+        return self.parts[end.part].own(end.port)
+
+    def values(self, cell: int) -> Sequence[int]:
+        return range(len(self.places) + 1 if cell == self.agent else len(self.states[cell]))
+
+    def cell_name(self, cell: int) -> str:
+        return AGENT if cell == self.agent else self.parts[cell].name or "state"
+
+    def value_name(self, cell: int, value: int) -> str:
+        if cell != self.agent:
+            return self.states[cell][value]
+        return self.places[value].name if value < len(self.places) else OUTSIDE
+
+    @property
+    def leaders(self) -> Sequence[int]:
+        return (self.agent,)
+
+    def leading(self, state: Sequence[int]) -> Iterable[int]:
+        return (self.agent,)
+
+    def atoms(self) -> Atoms:
+        return {"holds(part, state)": self.cell_holds, "at(port)": self._at}
+
+    def _at(self, name: str) -> Condition:
+        places = {self.end_name(end): place for end, place in self.place_of.items()}
+        places |= {OUTSIDE: len(self.places), **self.ports}
+        if name not in places:
+            raise unknown("port", name, places)
+        return equals(self.agent, places[name])
+
+    def graph(self) -> Sequence[Link]:
+        """Each part is a wheel, which can only be drawn with its ports in order, or mirrored."""
+        links = [
+            Link(place.name, self.end_name(end)) for place in self.places for end in place.ends[1:]
+        ]
+        for part in self.parts:
+            rim = [part.own(port) for port in part.machine.ports]
+            links += (Link(f"({part.name})", port) for port in rim)
+            links += (Link(*pair) for pair in pairwise([*rim, rim[0]]) if len(rim) > 2)
+        return links
+
+    def describe(self) -> tuple[str, list[str]]:
+        joins = [" = ".join(map(self.end_name, p.ends)) for p in self.places if len(p.ends) > 1]
+        summary = f"system, {counted(len(self.parts), 'part')}, {counted(len(self.ports), 'port')}"
+        return summary, wrapped(joins, gap=" | ") if len(joins) <= MOST_SHOWN else []
+
+
+def _meeting(ends: Sequence[End], joins: Iterable[Sequence[End]]) -> list[list[End]]:
+    """The ends in groups, one for each place. Joins that share an end make one place."""
+    groups = {end: [end] for end in ends}
+    for first, *others in joins:
+        for other in others:
+            smaller, larger = sorted((groups[other], groups[first]), key=len)
+            if smaller is not larger:
+                larger += smaller
+                groups |= dict.fromkeys(smaller, larger)
+    return list({group[0]: group for group in groups.values()}.values())

@@ -11,11 +11,11 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from puzzles.conditions import FALSE, Condition, Is, Not, Outside, State, all_of, equals
 from puzzles.errors import InputError, quoted, unknown
-from puzzles.files.documents import Table
-from puzzles.ports import Crossing
-from puzzles.rules import Atoms, Move, Puzzle, Walker
+from puzzles.model.conditions import FALSE, Condition, Is, Not, Outside, State, all_of, equals
+from puzzles.model.ports import Crossing
+from puzzles.model.puzzle import Atoms, Move, Puzzle, Walker
+from puzzles.text.documents import Table
 
 EMPTY = 0
 OUTSIDE = "outside"

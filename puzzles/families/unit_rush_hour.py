@@ -8,19 +8,19 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
-from puzzles.conditions import any_of, equals
 from puzzles.errors import InputError, quoted, unknown
+from puzzles.families.keys.boards import check_marks, drawing, read_opening, read_word
 from puzzles.families.tokens import OUTSIDE, RETURNING, TokenPuzzle, Track, read_bubbles
-from puzzles.files.boards import check_marks, drawing, read_opening, read_word
-from puzzles.files.documents import Table
-from puzzles.grid import SIDES, WAYS, Cell, cell_name, read_cell
-from puzzles.layout import Layout
-from puzzles.ports import Port
-from puzzles.rules import Link
+from puzzles.model.conditions import any_of, equals
+from puzzles.model.grid import SIDES, WAYS, Cell, cell_name, read_cell
+from puzzles.model.layout import Layout
+from puzzles.model.ports import Port
+from puzzles.model.puzzle import Link
+from puzzles.text.documents import Table
 from puzzles.wording import board_lines
 
 if TYPE_CHECKING:
-    from puzzles.mutants import Mutant
+    from puzzles.model.mutants import Mutant
 
 SYMBOLS = ".-|=#"
 HORIZONTAL, VERTICAL, SPECIAL, FIXED = 1, 2, 3, 4
@@ -187,7 +187,7 @@ class UnitRushHour(TokenPuzzle):
         return f"1x1 Rush Hour, {self.height}x{self.width}{goal}", board_lines(self.rows)
 
     def mutants(self, document: Mapping[str, Any]) -> Iterator["Mutant"]:
-        from puzzles.mutants import other_boards
+        from puzzles.model.mutants import other_boards
 
         return other_boards(self.rows, _WORDS)
 

@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from puzzles.comparing import reference_to, refuse_unlike_starts, unlike_start
 from puzzles.errors import IllegalMove, InputError
-from puzzles.files.documents import Table
+from puzzles.files.comparing import reference_to, refuse_unlike_starts, unlike_start
 from puzzles.files.narrowing import ANY_POSITION, SETTING, Scene, Starts
 from puzzles.files.plays import read_move, read_play
 from puzzles.files.specifications import read_changes, read_machine
-from puzzles.gadget import Claim, Gadget
-from puzzles.vocabulary import Vocabulary
+from puzzles.model.gadget import Claim, Gadget
+from puzzles.model.vocabulary import Vocabulary
+from puzzles.text.documents import Table
 
 
 class ClaimReader(Scene):
@@ -129,7 +129,7 @@ class ClaimReader(Scene):
         return replace(claim, game=game, subject=subject)
 
     def _meets(self, claim: Claim, table: Table) -> Claim:
-        from puzzles.contracts.contract import read_contract
+        from puzzles.files.contracts.contract import read_contract
 
         contract = read_contract(table.table("meets"))
         name = table.get("name", str) or f"meets {contract.name}"

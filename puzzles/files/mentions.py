@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from puzzles.files.documents import NAME
+from puzzles.text.documents import NAME
 
 PREDICATE_KEYS = (
     *("never", "reachable", "progress", "rest", "implements"),

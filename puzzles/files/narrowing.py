@@ -3,17 +3,16 @@
 from collections.abc import Mapping
 from enum import Enum
 
-from puzzles.conditions import TRUE, Condition, State, all_of, holds
 from puzzles.errors import InputError, quoted, unknown
-from puzzles.files.documents import Table
 from puzzles.files.predicates import read_predicate
 from puzzles.files.states import read_state_names
-from puzzles.gadget import Crossing, Gadget
-from puzzles.game import Game, Restriction
-from puzzles.motion.open_puzzle import OpenPuzzle
-from puzzles.positions import TooMany, differences, legal_positions, listed
-from puzzles.predicate_ports import refuse_double_events
-from puzzles.vocabulary import Vocabulary
+from puzzles.model.conditions import TRUE, Condition, State, all_of, holds
+from puzzles.model.gadget import Crossing, Gadget
+from puzzles.model.game import Game, Restriction
+from puzzles.model.open_puzzle import OpenPuzzle
+from puzzles.model.positions import TooMany, differences, legal_positions, listed
+from puzzles.model.vocabulary import Vocabulary
+from puzzles.text.documents import Table
 
 SETTING = ("from", "start", "while", "closed", "without")
 ANY_POSITION = "any position"
@@ -84,8 +83,6 @@ class Scene:
         if isinstance(puzzle, OpenPuzzle) and puzzle.checks:
             raise InputError("checks are known only for states that play reaches; name the starts")
         states = listed(legal_positions(puzzle, wanted))
-        if any(port.is_predicate for port in self.gadget.ports):
-            refuse_double_events(self.gadget, states)
         changes = differences(puzzle, states, puzzle.start)
         names = ("the drawing" + " but " * bool(words) + " ".join(words) for words in changes)
         starts: dict[str, State] = {}

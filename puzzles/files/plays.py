@@ -3,7 +3,7 @@
 from itertools import islice
 
 from puzzles.errors import InputError, unknown
-from puzzles.rules import Puzzle
+from puzzles.model.puzzle import Puzzle
 
 
 def read_move(puzzle: Puzzle, text: str) -> str:

@@ -3,13 +3,13 @@
 import re
 
 from puzzles.errors import InputError, quoted
-from puzzles.files.documents import NAME, Table
 from puzzles.files.plays import read_play
-from puzzles.gadget import Port
-from puzzles.motion.open_puzzle import OpenPuzzle
-from puzzles.predicate_ports import predicate_port
-from puzzles.rules import Puzzle
-from puzzles.vocabulary import Vocabulary
+from puzzles.model.gadget import Port
+from puzzles.model.open_puzzle import OpenPuzzle
+from puzzles.model.predicate_ports import predicate_port
+from puzzles.model.puzzle import Puzzle
+from puzzles.model.vocabulary import Vocabulary
+from puzzles.text.documents import NAME, Table
 
 
 def read_ports(document: Table, puzzle: Puzzle) -> tuple[Port, ...]:

@@ -1,10 +1,10 @@
 """Predicates as files write them, with a remark on each word that could be taken two ways."""
 
-from puzzles.conditions import Condition
-from puzzles.files.documents import Table
-from puzzles.motion.open_puzzle import OpenPuzzle
-from puzzles.predicates import bare_words, parse
-from puzzles.vocabulary import RESERVED, Vocabulary
+from puzzles.model.conditions import Condition
+from puzzles.model.open_puzzle import OpenPuzzle
+from puzzles.model.predicates import bare_words, parse
+from puzzles.model.vocabulary import RESERVED, Vocabulary
+from puzzles.text.documents import Table
 
 
 def read_predicate(words: Vocabulary, table: Table, text: str, what: str) -> Condition:

@@ -1,19 +1,21 @@
 """The puzzle in a TOML document. Its family reads it; the keys that all share are read here."""
 
+from collections.abc import Callable
 from typing import Any
 
 from puzzles.errors import unknown
 from puzzles.families import FAMILIES, family_named
-from puzzles.files.documents import Table
 from puzzles.files.predicates import read_predicate
-from puzzles.rules import Puzzle
-from puzzles.vocabulary import Vocabulary
+from puzzles.model.puzzle import Puzzle
+from puzzles.model.vocabulary import Vocabulary
+from puzzles.text.documents import Table
 
 GADGET_KEYS = ("ports", "define", "states", "starts", "assume", "claims", "glued")
 COMMON_KEYS = ("format", "puzzle", "title", "goal", *GADGET_KEYS)
 
 
-def read_puzzle(document: Table) -> Puzzle:
+def read_puzzle(document: Table, read_system: Callable[[Table], Puzzle] | None = None) -> Puzzle:
+    """A system is made of other gadgets, so the caller must say how to read one."""
     if "puzzle" not in document:
         document.allow({*(k for kind in FAMILIES for k in family_named(kind).keys), *COMMON_KEYS})
         raise document.error(f'the key "puzzle" is missing; it is one of {", ".join(FAMILIES)}')
@@ -24,7 +26,7 @@ def read_puzzle(document: Table) -> Puzzle:
     document.allow((*COMMON_KEYS, *family.keys))
     goal.allow((*family.goal_keys, "reach"))
     with document.reading(None):
-        puzzle = family.read(document)
+        puzzle = (read_system if read_system and kind == "system" else family.read)(document)
     puzzle.title = document.get("title", str) or ""
     if "reach" in goal or ("goal" in document and puzzle.goal is None):
         _read_reach(puzzle, goal, document.table("define"))

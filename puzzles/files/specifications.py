@@ -2,13 +2,13 @@
 
 import re
 
-from puzzles.conditions import TRUE
 from puzzles.errors import InputError, quoted, unknown
-from puzzles.files.documents import NAME, Table
 from puzzles.files.narrowing import Scene
 from puzzles.files.predicates import remark_on_states
-from puzzles.gadget import Change, Gadget
-from puzzles.specification import WIN, Specification, Transition
+from puzzles.model.conditions import TRUE
+from puzzles.model.gadget import Change, Gadget
+from puzzles.model.specification import WIN, Specification, Transition
+from puzzles.text.documents import NAME, Table
 
 _NAMES = rf"{NAME}(?:\s*,\s*{NAME})*"
 _CHANGE = re.compile(rf"\s*({_NAMES})\s*(<->|->)\s*({_NAMES})(?:\s+if\s(.*))?\s*", re.S)

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import Any
 
-from puzzles.conditions import Is, Join, Not, State
 from puzzles.errors import IllegalMove, InputError, quoted, unknown
-from puzzles.files.documents import NAME, Table
 from puzzles.files.mentions import mentions_state
 from puzzles.files.plays import read_move, read_turn, read_walk
-from puzzles.gadget import Gadget, Unplayable
-from puzzles.motion.open_puzzle import OpenPuzzle
-from puzzles.positions import MOST_POSITIONS, TooMany, differences, listed
-from puzzles.rules import Puzzle
-from puzzles.vocabulary import RESERVED, Vocabulary
+from puzzles.model.conditions import Is, Join, Not, State
+from puzzles.model.gadget import Gadget, Unplayable
+from puzzles.model.open_puzzle import OpenPuzzle
+from puzzles.model.positions import MOST_POSITIONS, TooMany, differences, listed
+from puzzles.model.puzzle import Puzzle
+from puzzles.model.vocabulary import RESERVED, Vocabulary
+from puzzles.text.documents import NAME, Table
 
 DRAWN = "start"
 MAX_POSITIONS = 4096

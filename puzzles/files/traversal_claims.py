@@ -3,14 +3,21 @@
 from collections.abc import Callable, Collection
 
 from puzzles.errors import InputError, quoted, unknown
-from puzzles.files.documents import Table
-from puzzles.files.traversals import read_pattern
-from puzzles.gadget import Gadget
-from puzzles.game import Game
-from puzzles.motion.claims import Side, Traversing
-from puzzles.motion.gadgets import game_from, gates, is_away, passage, why_no_traversals
-from puzzles.motion.machines import listed
-from puzzles.motion.order import UNORDERED, port_order, same_order
+from puzzles.families.keys.traversals import read_pattern
+from puzzles.files.order import UNORDERED, port_order, same_order
+from puzzles.model.gadget import Gadget
+from puzzles.model.game import Game
+from puzzles.model.machines import listed
+from puzzles.model.traversing import (
+    Simulated,
+    Traversing,
+    game_from,
+    gates,
+    is_away,
+    passage,
+    why_no_traversals,
+)
+from puzzles.text.documents import Table
 
 
 def read_traversing(
@@ -52,7 +59,7 @@ def _simulation(gadget: Gadget, claim: Table, read_other: Callable[[Table], Gadg
         if state is None and len(set(Table(other.document).texts("starts"))) > 1:
             raise InputError(f"{name} lists several starts; choose one with state")
         game = game_from(other, state)
-    side = Side(name, other, game, dict(zip(renamed, theirs.values(), strict=True)))
+    side = Simulated(name, other, game, dict(zip(renamed, theirs.values(), strict=True)))
     if claim.get("any_order", bool):
         return Traversing(ours, other=side, any_order=True)
     order, their_order = port_order(gadget, ours), port_order(other, theirs)

@@ -8,11 +8,11 @@ from typing import NamedTuple, cast
 
 from puzzles.errors import InputError, quoted
 from puzzles.families.sliding_tokens import SlidingTokens
-from puzzles.files.documents import Table
-from puzzles.files.limits import MAX_VALUES, past_limit
 from puzzles.files.puzzle_file import read_puzzle
-from puzzles.files.text import read_text
 from puzzles.importers.options import TOKEN_RULES, Options, apply_options
+from puzzles.text.decoding import read_text
+from puzzles.text.documents import Table
+from puzzles.text.limits import MAX_VALUES, past_limit
 
 _LINE = r"(?:(p)(?:\s+[a-z]+)?|(e))((?:\s+[0-9]{1,9}){2})|([st])((?:\s+[0-9]{1,9})+)"
 _NAME_BOTH = "give solve both GRAPH.col and TOKENS.dat, or join the two files"

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from puzzles.errors import InputError
+from puzzles.families.keys.boards import BadCell, check_rectangle
 from puzzles.families.rush_hour import RushHour
-from puzzles.files.boards import BadCell, check_rectangle
 from puzzles.importers.grids import Board, Cells, Exit, is_unit, lettered_board, unit_board
 from puzzles.importers.lines import Line
 from puzzles.importers.options import Options, ambiguous, apply_options

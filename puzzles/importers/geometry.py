@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from puzzles.errors import InputError
 from puzzles.families.rush_hour import Car, RushHour
-from puzzles.files.limits import MAX_LISTED_CELLS, check_board_size, past_limit
-from puzzles.grid import Cell, cell_name
 from puzzles.importers.options import AXES, GEOMETRIES, Options, ambiguous
 from puzzles.importers.special import Choice, Size, lane_rank, special_car
+from puzzles.model.grid import Cell, cell_name
+from puzzles.text.limits import MAX_LISTED_CELLS, check_board_size, past_limit
 
 _SMALLEST_GUESS = 6
 

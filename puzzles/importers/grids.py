@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from puzzles.errors import InputError, quoted
+from puzzles.families.keys.boards import NOTHING_EMPTY, BadCell, stands_out
+from puzzles.families.keys.lettered import OTHER_SHAPES, drawn_cars, run_of
 from puzzles.families.rush_hour import Car, RushHour
 from puzzles.families.unit_rush_hour import UnitRushHour, unit_rows
-from puzzles.files.boards import NOTHING_EMPTY, BadCell, stands_out
-from puzzles.files.lettered import OTHER_SHAPES, drawn_cars, run_of
 from puzzles.importers.options import MEANINGS, Options, ambiguous, apply_options, flag, not_read
 from puzzles.importers.special import Choice, lane_rank, special_car
 

@@ -5,13 +5,13 @@ import re
 from typing import Any
 
 from puzzles.errors import InputError, quoted, unknown
+from puzzles.families.keys.colours import refuse_misspelt_colours
+from puzzles.families.keys.graphs import is_point
 from puzzles.families.subway import Edge, Subway
-from puzzles.files.colours import refuse_misspelt_colours
-from puzzles.files.documents import NAME, Table
-from puzzles.files.graphs import is_point
-from puzzles.files.lookalikes import plain
 from puzzles.importers.options import Options, ambiguous, apply_options
-from puzzles.rules import Puzzle
+from puzzles.model.puzzle import Puzzle
+from puzzles.text.documents import NAME, Table
+from puzzles.text.lookalikes import plain
 
 KEYS = ("nodes", "edges", "cars", "target")
 # Keys that say nothing about the rules. Any other might, so it is refused.

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from puzzles.files.limits import MAX_SIDE, past_limit
-from puzzles.files.lookalikes import plain
 from puzzles.importers.grids import Cells
 from puzzles.importers.options import Numbered
+from puzzles.text.limits import MAX_SIDE, past_limit
+from puzzles.text.lookalikes import plain
 
 BOARD, ROW, COMMENT, WORDS = "board", "row", "comment", "words"
 UNIT_SYMBOLS = frozenset("-|=#.* ")

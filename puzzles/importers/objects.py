@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from puzzles.errors import InputError
-from puzzles.files.documents import Table, check_format, check_nesting
 from puzzles.importers import one_line
 from puzzles.importers.drawings import drawn_board
 from puzzles.importers.grids import Cells
@@ -14,7 +13,8 @@ from puzzles.importers.levels import KEYS, REMARKS, lower_keys, read_level, with
 from puzzles.importers.lines import Line
 from puzzles.importers.options import Found, Options, apply_options, attempt, not_read
 from puzzles.importers.records import Record, Records, field_of, listed_board
-from puzzles.rules import Puzzle
+from puzzles.model.puzzle import Puzzle
+from puzzles.text.documents import Table, check_format, check_nesting
 
 _CONTENTS = ("cars", "vehicles", "pieces", "board", "grid")
 # Which of the height (0) and the width (1) each key gives.

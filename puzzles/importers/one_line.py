@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from math import isqrt
 
 from puzzles.errors import InputError, quoted
-from puzzles.files.boards import BadCell, read_size
-from puzzles.files.limits import check_board_size
+from puzzles.families.keys.boards import BadCell, read_size
 from puzzles.importers.grids import Board, Cells, is_unit, lettered_board, unit_board
 from puzzles.importers.lines import BOARD, DIGITS, LONG, MARKS, Line, is_long_board, words_of
 from puzzles.importers.options import Options
+from puzzles.text.limits import check_board_size
 
 
 def listed_board(line: Line, options: Options, alone: bool = False) -> Board:

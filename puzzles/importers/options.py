@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from puzzles.errors import InputError, unknown
+from puzzles.families.keys.boards import read_size
 from puzzles.families.rush_hour import RushHour
 from puzzles.families.unit_rush_hour import UnitRushHour
-from puzzles.files.boards import read_size
-from puzzles.files.documents import Table
-from puzzles.grid import SIDES
-from puzzles.rules import Puzzle
+from puzzles.model.grid import SIDES
+from puzzles.model.puzzle import Puzzle
+from puzzles.text.documents import Table
 
 # The ways in which car lists use their two coordinates. Each may count from 0 or from 1.
 AXES = {

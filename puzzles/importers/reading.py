@@ -12,17 +12,6 @@ from itertools import chain
 from typing import NamedTuple
 
 from puzzles.errors import InputError
-from puzzles.files.documents import Table, parse_document
-from puzzles.files.limits import (
-    MAX_CHARACTERS,
-    MAX_LINES,
-    MAX_REFUSALS,
-    MAX_REFUSED_CHARACTERS,
-    MAX_VALUES,
-    past_limit,
-)
-from puzzles.files.lookalikes import plain
-from puzzles.files.text import FilePath, read_lines, read_text, source_name, split_lines
 from puzzles.importers.lines import is_comment, is_long_board
 from puzzles.importers.options import (
     NO_OPTIONS,
@@ -35,7 +24,18 @@ from puzzles.importers.options import (
     not_read,
 )
 from puzzles.importers.scanning import scan_boards
-from puzzles.rules import Puzzle
+from puzzles.model.puzzle import Puzzle
+from puzzles.text.decoding import FilePath, read_lines, read_text, source_name, split_lines
+from puzzles.text.documents import Table, parse_document
+from puzzles.text.limits import (
+    MAX_CHARACTERS,
+    MAX_LINES,
+    MAX_REFUSALS,
+    MAX_REFUSED_CHARACTERS,
+    MAX_VALUES,
+    past_limit,
+)
+from puzzles.text.lookalikes import plain
 
 __all__ = ["Entry", "Options", "Pair", "apply_options", "parse_entries", "read_entries"]
 

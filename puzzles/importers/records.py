@@ -8,12 +8,12 @@ from itertools import permutations
 from typing import NamedTuple
 
 from puzzles.errors import InputError, quoted, suggestion
+from puzzles.families.keys.boards import read_size
 from puzzles.families.rush_hour import Car, RushHour
-from puzzles.files.boards import read_size
-from puzzles.files.limits import MAX_CELLS, MAX_SIDE
 from puzzles.importers.geometry import Listed, Listing, labelled_board, only_board
 from puzzles.importers.options import FIELDS, GEOMETRIES, Options, ambiguous
 from puzzles.importers.special import USUAL_NAMES, Size
+from puzzles.text.limits import MAX_CELLS, MAX_SIDE
 
 _TITLES = {
     "car": "car id name letter vehicle label",

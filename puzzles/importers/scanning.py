@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 
 from puzzles.errors import InputError, quoted
-from puzzles.files.limits import check_board_size
 from puzzles.importers.damage import refuse_damaged_rows, size_flag
 from puzzles.importers.drawings import drawn_board
 from puzzles.importers.lines import BOARD, LONG, MARKS, ROW, WORDS, Line, classify, numbers_in
 from puzzles.importers.one_line import is_list, is_one_board, listed_board
 from puzzles.importers.options import Found, Numbered, Options, ambiguous, attempt
-from puzzles.rules import Puzzle
+from puzzles.model.puzzle import Puzzle
+from puzzles.text.limits import check_board_size
 
 _ENOUGH = 8  # This many rows tell a list of one-line boards from a grid.
 _SETTING = (

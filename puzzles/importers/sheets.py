@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from puzzles.errors import InputError
-from puzzles.files.boards import read_size
+from puzzles.families.keys.boards import read_size
 from puzzles.importers.grids import Cells
 from puzzles.importers.options import ambiguous
 

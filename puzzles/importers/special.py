@@ -9,9 +9,9 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from puzzles.errors import InputError
+from puzzles.families.keys.boards import stands_out
+from puzzles.families.keys.lettered import usual_special
 from puzzles.families.rush_hour import Car
-from puzzles.files.boards import stands_out
-from puzzles.files.lettered import usual_special
 from puzzles.importers.options import ambiguous, flag
 
 Size = tuple[int, int]

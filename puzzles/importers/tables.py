@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from puzzles.errors import InputError
+from puzzles.families.keys.boards import read_size
 from puzzles.families.rush_hour import RushHour
-from puzzles.files.boards import read_size
-from puzzles.files.lookalikes import plain
 from puzzles.importers.lines import is_comment, numbers_in, without_comment, words_of
 from puzzles.importers.options import Found, Numbered, Options, apply_options, attempt
 from puzzles.importers.records import HORIZONTAL, Record, Records, field_of, listed_board
 from puzzles.importers.sheets import split, without_decimals
+from puzzles.text.lookalikes import plain
 
 _SEPARATORS = ",\t;| "
 _PACKED = r"[A-Za-z#]\d\d[HVhv]\d?"

@@ -2,10 +2,10 @@
 
 from puzzles.families.rush_hour import RushHour
 from puzzles.families.unit_rush_hour import UnitRushHour
-from puzzles.files.documents import write_document
 from puzzles.files.puzzle_file import puzzle_data
 from puzzles.importers.reading import parse_entries
-from puzzles.rules import Puzzle
+from puzzles.model.puzzle import Puzzle
+from puzzles.text.documents import write_document
 
 
 def write_puzzle(puzzle: Puzzle) -> str:

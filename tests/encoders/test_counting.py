@@ -4,7 +4,7 @@ import pytest
 
 from encoders.counting import at_most
 from encoders.unrolling import Formula
-from verify.symbolic.solver import Solver
+from verify.engines.symbolic.solver import Solver
 
 
 @pytest.mark.parametrize("groups", [[[1, 2, 3], [4], [5, 6]], [[1, 2, 3, 4, 5, 6]], [[1], [], [2]]])

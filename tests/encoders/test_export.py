@@ -6,9 +6,9 @@ import pytest
 from pysat.formula import CNF
 
 import gadgetcheck
-from gadgets.loading import LIBRARY
+from gadgets import LIBRARY
 from tests.samples import CLOSED, gadget, half_unsolvable, searched, to_win
-from verify.symbolic.solver import Solver
+from verify.engines.symbolic.solver import Solver
 
 BOARD = "ooBCooooBCooAABCoooooooooooooooooooo"
 

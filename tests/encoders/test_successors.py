@@ -7,11 +7,11 @@ from encoders.choice import encode
 from encoders.derived import DerivedEncoder
 from encoders.obligations import induction
 from encoders.system import then
-from puzzles.conditions import Not, equals, holds
-from puzzles.game import Game, Restriction
-from puzzles.vocabulary import Vocabulary
+from puzzles.model.conditions import Not, equals, holds
+from puzzles.model.game import Game, Restriction
+from puzzles.model.vocabulary import Vocabulary
 from tests.samples import EVERY, OPEN, RELEASED, randoms, reachable
-from verify.symbolic.solver import Solver, unmet
+from verify.engines.symbolic.solver import Solver, unmet
 
 kinds = pytest.mark.parametrize("kind", EVERY)
 

@@ -10,11 +10,12 @@ from random import Random
 import psutil
 import pytest
 
-from gadgetcheck import EngineError, InputError, batches
-from gadgetcheck import cluster as on_dask
-from gadgetcheck.batches import ordered_map
-from gadgetcheck.cores import WINDOW
-from gadgets.loading import LIBRARY
+from gadgetcheck import EngineError, InputError
+from gadgetcheck.running import batches
+from gadgetcheck.running import cluster as on_dask
+from gadgetcheck.running.batches import ordered_map
+from gadgetcheck.running.cores import WINDOW
+from gadgets import LIBRARY
 from puzzles.importers.writing import write_puzzle
 from tests.gadgetcheck.test_stopping import assert_all_end, sliding_puzzle
 from tests.samples import rush_hour

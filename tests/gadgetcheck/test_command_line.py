@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import gadgetcheck
-from gadgets.loading import LIBRARY
+from gadgets import LIBRARY
 from tests.verify.test_claims import TOGGLE
 
 EASY = "ooBCooooBCooAABCoooooooooooooooooooo"

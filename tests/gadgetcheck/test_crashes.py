@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from gadgetcheck import solving
-from verify import engines
+from verify.engines import deciding as engines
 
 EASY = "ooBCooooBCooAABCoooooooooooooooooooo"
 

@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 
 import gadgetcheck
-from gadgetcheck import InputError, find, finding, shrink
+from gadgetcheck import InputError, find, shrink
+from gadgetcheck import designing as finding
 from gadgetcheck.cli import main
-from gadgets.finding import family, tasks, windows, workspace
-from gadgets.finding.choosing import choose_family, read_families, read_specification
-from gadgets.finding.shrinking import prepare
+from gadgetcheck.finding import family, tasks, windows, workspace
+from gadgetcheck.finding.choosing import choose_family, read_families, read_specification
+from gadgetcheck.finding.shrinking import prepare
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 WIRES, MERGE = EXAMPLES / "find" / "crossing-wires.toml", EXAMPLES / "find" / "merge.toml"

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import gadgetcheck
-from gadgets.loading import LIBRARY
+from gadgets import LIBRARY
 from tests.verify.test_claims import TOGGLE
 
 BOARD = 'puzzle = "rush-hour"\nboard = "..B...\\n..B...\\nAAB...\\n......\\n......\\n...CCx"\n'

@@ -10,7 +10,7 @@ import pytest
 
 import gadgetcheck
 from gadgetcheck import checking, solving
-from gadgets import loading
+from gadgetcheck.assembly import loading
 from tests.samples import gadget
 from tests.verify.test_claims import TOGGLE
 from verify import watchdog

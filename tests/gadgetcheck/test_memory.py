@@ -15,8 +15,8 @@ from puzzles.importers.writing import write_puzzle
 from tests.gadgetcheck.test_stopping import sliding_puzzle
 from verify import memory
 from verify.answers import OUT_OF_MEMORY, Limits, Stopped
+from verify.engines.search import compiled, machine_code
 from verify.processes import Race, call
-from verify.search import compiled, machine_code
 
 pytestmark = pytest.mark.skipif(not memory.IS_MEASURED, reason="only Linux measures memory")
 MIB = 1 << 20

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from gadgetcheck import report
-from gadgets.paper import walks
+from gadgetcheck.papers.brunner import walks
 
 RESULTS = Path(__file__).parents[2] / "results"
 

@@ -14,7 +14,7 @@ import pytest
 import gadgetcheck
 from puzzles.families.subway import Edge, Subway
 from puzzles.importers.writing import write_puzzle
-from verify.engines import ENGINES
+from verify.engines.deciding import ENGINES
 
 
 def sliding_puzzle():

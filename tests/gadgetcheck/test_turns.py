@@ -7,7 +7,7 @@ import pytest
 
 import gadgetcheck
 from gadgetcheck import checking
-from gadgetcheck.turns import Turns
+from gadgetcheck.running.turns import Turns
 from tests.gadgetcheck.test_limits import spin
 from tests.verify.test_claims import TOGGLE
 

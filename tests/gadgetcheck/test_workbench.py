@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import gadgetcheck
-from gadgets.loading import LIBRARY
-from puzzles.files.documents import Table
-from puzzles.files.gadget_file import read_gadget
+from gadgetcheck.assembly.reading import read_gadget
+from gadgets import LIBRARY
+from puzzles.text.documents import Table
 from tests.samples import gadget
 from tests.verify.test_claims import TOGGLE
 

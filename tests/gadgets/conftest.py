@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from gadgets.loading import LIBRARY, load_gadget
+from gadgetcheck.assembly.loading import load_gadget
+from gadgets import LIBRARY
 
 
 @pytest.fixture(scope="session")

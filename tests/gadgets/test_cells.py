@@ -3,13 +3,14 @@ from itertools import product
 import pytest
 
 from gadgetcheck import check
-from gadgets.layout.painting import paint
-from gadgets.layout.tracing import confirm, lanes_on
-from gadgets.loading import LIBRARY, load_document, load_gadget
+from gadgetcheck.assembly.loading import load_document, load_gadget
+from gadgetcheck.assembly.reading import read_gadget
+from gadgetcheck.reduction.layout.painting import paint
+from gadgetcheck.reduction.layout.tracing import confirm, lanes_on
+from gadgets import LIBRARY
 from puzzles.families.subway import Subway
 from puzzles.families.tokens import OUTSIDE
-from puzzles.files.documents import Table
-from puzzles.files.gadget_file import read_gadget
+from puzzles.text.documents import Table
 
 CELLS = LIBRARY / "cells"
 NAMES = sorted(path.name for path in CELLS.glob("*.toml"))

@@ -5,14 +5,15 @@ from contextlib import suppress
 import pytest
 
 import gadgetcheck
-from gadgets.loading import LIBRARY, load_gadget
+from gadgetcheck.assembly.loading import load_gadget
+from gadgetcheck.assembly.reading import read_gadget
+from gadgets import LIBRARY
 from puzzles.errors import InputError
-from puzzles.files.documents import Table
-from puzzles.files.gadget_file import read_gadget
+from puzzles.text.documents import Table
 from tests.samples import reachable
 from verify.answers import Limits
 from verify.claims.checking import check_claim
-from verify.search.judges import endings
+from verify.engines.search.judges import endings
 
 GADGETS = {name: load_gadget(LIBRARY / f"{name}.toml") for name in ("edge", "and", "or", "win")}
 

@@ -1,10 +1,11 @@
 import pytest
 
 from gadgetcheck import check
-from gadgets.loading import LIBRARY, expand
+from gadgetcheck.assembly.loading import expand
+from gadgetcheck.assembly.reading import read_gadget
+from gadgets import LIBRARY
 from puzzles.errors import InputError
-from puzzles.files.documents import parse_document, write_document
-from puzzles.files.gadget_file import read_gadget
+from puzzles.text.documents import parse_document, write_document
 
 DOOR = """
 puzzle = "oriented-subway-shuffle"

@@ -1,6 +1,6 @@
 from gadgetcheck import check
-from gadgets.neighbours import pairings
-from puzzles.files.gadget_file import read_gadget
+from gadgetcheck.assembly.reading import read_gadget
+from gadgetcheck.papers.brunner.neighbours import pairings
 
 
 def failures(document):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import gadgetcheck
-from gadgets.loading import LIBRARY
+from gadgets import LIBRARY
 from tests.motion.writing import board, result, text, verdict
 from verify.claims import traversals
 

@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
-from puzzles.conditions import Not, any_of, equals, holds
-from puzzles.game import Game
-from puzzles.positions import legal_positions
+from puzzles.model.conditions import Not, any_of, equals, holds
+from puzzles.model.game import Game
+from puzzles.model.positions import legal_positions
 from tests.samples import EVERY, answered, reachable
 from verify.queries import Reach
 

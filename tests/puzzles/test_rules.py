@@ -1,15 +1,15 @@
 import pytest
 from hypothesis import given, settings
 
-from puzzles.conditions import holds
 from puzzles.errors import IllegalMove, InputError
 from puzzles.families.constraint_logic import Arc, ConstraintLogic
 from puzzles.families.rush_hour import Car, RushHour
 from puzzles.families.subway import Edge, Subway
 from puzzles.families.unit_rush_hour import UnitRushHour
-from puzzles.game import Game
 from puzzles.importers.options import Options, apply_options
-from puzzles.vocabulary import Vocabulary
+from puzzles.model.conditions import holds
+from puzzles.model.game import Game
+from puzzles.model.vocabulary import Vocabulary
 from tests.samples import DERIVED, EVERY, RELEASED, randoms, reachable
 
 CARS = [Car("A", True, 0, 0, 2), Car("B", False, 0, 3, 2)]

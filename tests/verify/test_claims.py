@@ -4,7 +4,7 @@ import pytest
 
 import gadgetcheck
 from tests.samples import gadget
-from verify.engines import BOUNDED_ENGINES, SHORTEST_ENGINES
+from verify.engines.deciding import BOUNDED_ENGINES, SHORTEST_ENGINES
 
 # The bubble can go from left to right, and then only back. `c` is a side room.
 TOGGLE = """

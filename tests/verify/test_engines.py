@@ -7,14 +7,14 @@ from puzzles.families.constraint_logic import Arc, ConstraintLogic
 from puzzles.families.rush_hour import Car, RushHour
 from puzzles.families.subway import Edge, Subway
 from puzzles.families.unit_rush_hour import UnitRushHour
-from puzzles.game import Restriction
+from puzzles.model.game import Restriction
 from tests.samples import CLOSED, EVERY, answered, half_unsolvable, randoms, searched, to_win
-from verify import engines
 from verify.answers import Answer, EngineError
-from verify.engines import BOUNDED_ENGINES, SHORTEST_ENGINES, decide
-from verify.symbolic import bmc, cpsat, ic3, maxsat
-from verify.symbolic.solver import unmet
-from verify.translation import Translation
+from verify.engines import deciding as engines
+from verify.engines.deciding import BOUNDED_ENGINES, SHORTEST_ENGINES, decide
+from verify.engines.symbolic import bmc, cpsat, ic3, maxsat
+from verify.engines.symbolic.solver import unmet
+from verify.engines.translation import Translation
 
 BOARD = "ooBCooooBCooAABCoooooooooooooooooooo"
 STUCK = "BBBCDEFGGCDEF.AADEHHI...xJIKK..JLLMM"

@@ -1,9 +1,9 @@
 import csv
 
 import gadgetcheck
-from puzzles.conditions import FALSE
-from puzzles.game import Game
-from verify.engines import decide
+from puzzles.model.conditions import FALSE
+from puzzles.model.game import Game
+from verify.engines.deciding import decide
 from verify.queries import Reach
 
 

@@ -5,16 +5,17 @@ from random import Random
 import pytest
 
 import gadgetcheck
-from gadgets.contracts import FOLDER, contract_of, load_contract
-from gadgets.loading import LIBRARY, load_gadget
-from gadgets.reduction.variants import with_stray_way
-from puzzles.conditions import holds
-from puzzles.contracts.contract import read_contract
-from puzzles.contracts.fitting import fit
+from benchmarks.trying.variants import with_stray_way
+from gadgetcheck.assembly.contracts import FOLDER, contract_of, load_contract
+from gadgetcheck.assembly.loading import load_gadget
+from gadgets import LIBRARY
 from puzzles.errors import InputError
-from puzzles.files.documents import parse_document, write_document
+from puzzles.files.contracts.contract import read_contract
+from puzzles.model.conditions import holds
+from puzzles.text.documents import parse_document, write_document
+from verify.claims.fitting import fit
 from verify.claims.meets import plan_meeting
-from verify.engines import decide
+from verify.engines.deciding import decide
 
 WIRE = """contract = "wire"
 ports = [

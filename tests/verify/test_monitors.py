@@ -4,19 +4,20 @@ import pytest
 from hypothesis import given, settings
 
 import gadgetcheck
-from gadgets.loading import LIBRARY, load_gadget
-from puzzles.conditions import TRUE, Not, equals, holds
-from puzzles.gadget import Claim, Gadget
-from puzzles.game import Game
+from gadgetcheck.assembly.loading import load_gadget
+from gadgets import LIBRARY
+from puzzles.model.conditions import TRUE, Not, equals, holds
+from puzzles.model.gadget import Claim, Gadget
+from puzzles.model.game import Game
 from tests.samples import EVERY, answered, randoms, reachable, searched, subway
 from verify.answers import EngineError, Limits
 from verify.claims.plans import plan
-from verify.confirmation import confirm_closed_set, confirm_play
+from verify.engines.confirmation import confirm_closed_set, confirm_play
+from verify.engines.search import sparse
+from verify.engines.search.plain import Search
+from verify.engines.symbolic.closed_set import ClosedSet
+from verify.engines.translation import Translation
 from verify.queries import DeadEnd
-from verify.search import sparse
-from verify.search.plain import Search
-from verify.symbolic.closed_set import ClosedSet
-from verify.translation import Translation
 
 
 def dead_end(random):

@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 
 import gadgetcheck
-from puzzles.conditions import equals
-from puzzles.game import Game
+from puzzles.model.conditions import equals
+from puzzles.model.game import Game
 from tests.samples import answered, randoms, rush_hour, searched
 from verify.answers import Limits
-from verify.engines import answers
+from verify.engines.deciding import answers
+from verify.engines.symbolic import relaxing
 from verify.queries import Reach
-from verify.symbolic import relaxing
 
 BOARD = "BB...O\nP..Q.O\nPAAQ.O\nP..Q..\nC...DD\nC.RRR.\n"
 

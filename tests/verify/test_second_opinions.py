@@ -3,12 +3,13 @@
 import pytest
 
 import gadgetcheck
-from puzzles.game import Game
+from puzzles.model.game import Game
 from tests.samples import to_win
 from verify.answers import Answer, EngineError, Limits
-from verify.confirmation import second_opinion
-from verify.search.space import remembering
-from verify.symbolic.solver import Solver
+from verify.engines.confirmation import second_opinion
+from verify.engines.deciding import decide
+from verify.engines.search.space import remembering
+from verify.engines.symbolic.solver import Solver
 
 SOLVABLE, UNSOLVABLE = "ooBoooooBoooAABooooooooooooooooooCCx", "AAB.\n..B.\n..x.\n....\n"
 
@@ -32,7 +33,7 @@ def test_only_a_confirmed_answer_names_two_engines(board, engine, both):
 )
 def test_a_false_answer_is_not_confirmed(false):
     with pytest.raises(EngineError, match="disagree"):
-        second_opinion(to_win(gadgetcheck.load(SOLVABLE)), false, Limits())
+        second_opinion(to_win(gadgetcheck.load(SOLVABLE)), false, Limits(), decide)
 
 
 def test_games_share_their_states_only_if_their_rules_are_the_same():

@@ -11,12 +11,12 @@ from typing import Any
 from verify.answers import EngineError, Limits
 from verify.certificates.folders import Rejected
 from verify.certificates.names import cell_names, value_names
-from verify.compose.automata import BLOCKED, Automaton, Column
-from verify.compose.checking import agrees
-from verify.compose.engine import confirm as confirm_steps
-from verify.compose.network import Network, Rule, of_query
-from verify.compose.ordering import composed
-from verify.compose.pieces import Assembly
+from verify.engines.compose.automata import BLOCKED, Automaton, Column
+from verify.engines.compose.checking import agrees
+from verify.engines.compose.engine import confirm as confirm_steps
+from verify.engines.compose.network import Network, Rule, of_query
+from verify.engines.compose.ordering import composed
+from verify.engines.compose.pieces import Assembly
 from verify.queries import Query
 
 

@@ -3,9 +3,9 @@
 A certificate from before then may have the right verdict, with evidence about other plays.
 """
 
-from puzzles.gadget import Claim, Gadget
-from puzzles.motion.claims import Traversing
-from puzzles.motion.open_puzzle import OpenPuzzle
+from puzzles.model.gadget import Claim, Gadget
+from puzzles.model.open_puzzle import OpenPuzzle
+from puzzles.model.traversing import Traversing
 
 # A certificate says under which meaning it was written. One that does not say had the first.
 MEANING = 2

@@ -8,11 +8,11 @@ from encoders.unrolling import Formula
 from verify.answers import INTERRUPTED, Answer, EngineError, Limits, Stopped
 from verify.certificates import compositions, drat, formulas, state_lists
 from verify.certificates.folders import Files
-from verify.engines import decide
+from verify.engines.deciding import decide
+from verify.engines.symbolic.relaxing import Relaxing
+from verify.engines.translation import relaxer_of
 from verify.processes import call
 from verify.queries import Query
-from verify.symbolic.relaxing import Relaxing
-from verify.translation import relaxer_of
 
 MOST_VALUES_LISTED = 100_000_000
 MOST_STATES_LISTED = 500_000

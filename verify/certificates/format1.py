@@ -1,15 +1,14 @@
 """All that certificates of format 1 need. The rest of the package knows only today's format."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from puzzles.errors import InputError
-from puzzles.files.documents import Table
-from puzzles.files.gadget_file import read_gadget
 from puzzles.files.states import DRAWN
-from puzzles.gadget import Gadget
+from puzzles.model.gadget import Gadget
+from puzzles.text.documents import Table
 from verify.certificates.folders import MANIFEST, Folder
 
 _FILE_NAME = re.compile(
@@ -28,7 +27,7 @@ def upgraded(manifest: dict[str, Any]) -> dict[str, Any]:
     return today | {"encoding": 1}
 
 
-def gadget(document: Table, answer: Table) -> Gadget:
+def gadget(document: Table, answer: Table, read_gadget: Callable[[Table], Gadget]) -> Gadget:
     """The gadget as its evidence knew it, where that cannot make a false answer true."""
     data = _marked_as_glued(document.data)
     today = read_gadget(document.holding(data))

@@ -6,8 +6,8 @@ from encoders.obligations import bounded_play, induction, unreachability
 from encoders.relaxation import bounded_plan
 from encoders.unrolling import Formula
 from puzzles.errors import InputError
+from verify.engines.translation import Translation, read_clauses, relaxer_of
 from verify.queries import Query
-from verify.translation import Translation, read_clauses, relaxer_of
 
 # A proof fits only the very formula that it was made for. Raise this with any change to the clauses
 # or numbering of an encoder, a monitor or the unrolling, or to the rules that `compose` joins.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from puzzles.rules import Puzzle
+from puzzles.model.puzzle import Puzzle
 
 
 def cell_names(puzzle: Puzzle) -> list[str]:

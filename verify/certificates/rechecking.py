@@ -10,17 +10,16 @@ from typing import Any
 
 from encoders.unrolling import Formula
 from puzzles.errors import InputError
-from puzzles.files.documents import Table, parse_document
-from puzzles.files.gadget_file import read_gadget
-from puzzles.gadget import Gadget
+from puzzles.model.gadget import Gadget
+from puzzles.text.documents import Table, parse_document
 from verify.answers import Answer, EngineError, Limits
 from verify.certificates import compositions, drat, format1, formulas, state_lists
 from verify.certificates.evidence import SECONDS_FOR_A_PROOF
 from verify.certificates.folders import MANIFEST, PUZZLE, Folder, Rejected
 from verify.certificates.propagation import BadProof
+from verify.engines.search.judges import endings
 from verify.processes import call
 from verify.queries import Query
-from verify.search.judges import endings
 
 LARGEST_BOUND = 100_000
 NOTHING = Answer("recheck")
@@ -34,11 +33,11 @@ class Saved:
         data = self.folder.versioned(MANIFEST)
         self.manifest = Table(format1.upgraded(data) if data["format"] == 1 else data)
 
-    def gadget(self) -> Gadget:
+    def gadget(self, read_gadget: Callable[[Table], Gadget]) -> Gadget:
         """Files and library names are never expanded, so a puzzle that has one is refused."""
         document = parse_document(self.folder.text(PUZZLE), PUZZLE)
         if self.manifest.need("format", int) == 1:
-            return format1.gadget(document, self.manifest.table("answer"))
+            return format1.gadget(document, self.manifest.table("answer"), read_gadget)
         return read_gadget(document)
 
     def unproved(self, shown: Mapping[str, Any]) -> Sequence[str]:

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from puzzles.errors import InputError, quoted
-from puzzles.files.documents import Table
-from puzzles.files.saving import write_folder
+from puzzles.text.documents import Table
+from puzzles.text.saving import write_folder
 from verify.certificates import format1
 from verify.certificates.folders import FORMAT, MANIFEST, PLAIN_NAME, PUZZLE, Folder, Rejected
 from verify.certificates.writing import KIND, Certificate, save

@@ -8,13 +8,13 @@ What a judge remembers is worked out again, so the list does not depend on how i
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from puzzles.conditions import State
-from puzzles.rules import Puzzle
+from puzzles.model.conditions import State
+from puzzles.model.puzzle import Puzzle
 from verify.answers import EngineError
 from verify.certificates.folders import Rejected
 from verify.certificates.names import cell_names, value_names
+from verify.engines.search.judges import Node, first_nodes, is_sought, successors
 from verify.queries import Query
-from verify.search.judges import Node, first_nodes, is_sought, successors
 
 Legend = Mapping[str, Sequence[str]]
 

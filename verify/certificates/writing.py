@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from puzzles.files.documents import write_document
 from puzzles.files.puzzle_file import puzzle_data
-from puzzles.files.saving import write_folder
-from puzzles.gadget import Gadget
+from puzzles.model.gadget import Gadget
+from puzzles.text.documents import write_document
+from puzzles.text.saving import write_folder
 from verify.answers import Answer, Limits
 from verify.certificates import format1
 from verify.certificates.corrections import MEANING

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from puzzles.conditions import FALSE, Condition, Not, State, all_of, any_of, exactly, holds
-from puzzles.gadget import Change, Claim, Gadget
-from puzzles.watcher import Mode, Reaction
+from puzzles.model.conditions import FALSE, Condition, Not, State, all_of, any_of, exactly, holds
+from puzzles.model.gadget import Change, Claim, Gadget
+from puzzles.model.watcher import Mode, Reaction
 from verify.answers import Limits
 from verify.claims.tasks import Task, Vacuous
 from verify.queries import Reach, Watch

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from puzzles.gadget import Claim, Gadget
+from puzzles.model.gadget import Claim, Gadget
 from verify.answers import INTERRUPTED, TIMED_OUT, Answer, Limits, Stopped
 from verify.claims import verdicts
 from verify.claims.plans import plan
 from verify.claims.tasks import Plan, Task
 from verify.claims.verdicts import Outcome
-from verify.engines import BOUNDED_ENGINES, decide
+from verify.engines.deciding import BOUNDED_ENGINES, decide
 
 # A bounded engine would seek a counterexample to a true claim for ever.
 DEFAULT_BOUND = 40

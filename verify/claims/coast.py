@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterator
 from itertools import product
 
-from puzzles.gadget import Gadget
-from puzzles.grid import SIDES, Cell, read_cell
-from puzzles.motion.gadgets import gates
-from puzzles.motion.order import ALWAYS_IN_ORDER, port_order, stubs_of
+from puzzles.files.order import ALWAYS_IN_ORDER, port_order, stubs_of
+from puzzles.model.gadget import Gadget
+from puzzles.model.grid import SIDES, Cell, read_cell
+from puzzles.model.traversing import gates
 
 # A square of the floor, and the step from it into a wall.
 Shore = tuple[Cell, Cell]

@@ -1,19 +1,24 @@
-"""Claims that two games show the same events, or that one shows all that the other does."""
+"""Claims that two games show the same events, or that one shows all that the other does.
 
-from collections.abc import Iterator, Mapping, Sequence
+Each is the test in `behaviour/inclusion.py`, with its own sides and its own way to pair starts.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import zip_longest
-from typing import NamedTuple
 
-from puzzles.comparing import candidates, unlike_start
-from puzzles.conditions import State
 from puzzles.errors import IllegalMove, quoted
-from puzzles.gadget import Claim, Event, Gadget, Reference
-from puzzles.game import Game, Restriction
-from puzzles.specification import Specification
+from puzzles.files.comparing import candidates, unlike_start
+from puzzles.model.conditions import State
+from puzzles.model.gadget import Claim, Event, Gadget, Reference
+from puzzles.model.game import Game, Restriction
+from puzzles.model.specification import Specification
 from verify.answers import Limits
+from verify.automata import difference
+from verify.behaviour.events import Events
+from verify.behaviour.inclusion import Partners, unmatched
+from verify.behaviour.port_graphs import by_search
 from verify.claims.tasks import Faulty, Task, Vacuous
-from verify.queries import Watch
-from verify.search.observation import Observer, PortGraph, imitator
 
 NO_MATCH = (
     "the other side cannot match this play",
@@ -21,39 +26,26 @@ NO_MATCH = (
 )
 
 
-class Side(NamedTuple):
-    game: Game
-    events: Sequence[Event]
-
-    def graph(self, limits: Limits) -> PortGraph:
-        from verify.compose.ports import port_graph
-
-        return port_graph(self.game, self.events, limits)
-
-    def imitated(self, model: PortGraph, matches: Mapping[State, Sequence[State]]) -> Watch:
-        """A play from one of these starts that the model cannot match from any of its partners."""
-        game = self.game
-        if len(matches) < len(game.starts):
-            game = game.starting({n: s for n, s in game.starts.items() if s in matches})
-        return Watch(game, *imitator(model, matches, game, self.events))
-
-
 def never_useful(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
     without = claim.game.restricted(Restriction(claim.condition, frozenset([claim.move])))
-    model = Side(without, gadget.events).graph(limits)
-    matches = {start: [start] for start in claim.game.starts.values()}
-    query = Side(claim.game, gadget.events).imitated(model, matches)
+    ours, theirs = (Events(game, gadget.events, limits) for game in (claim.game, without))
+    query = unmatched(ours, theirs, _each_to_itself(claim.game))
     yield Task(query, False, f"what this play does cannot be done without {claim.move}")
+
+
+def _each_to_itself(game: Game) -> Partners:
+    return {start: [start] for start in game.starts.values()}
 
 
 def implements_machine(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
     assert claim.machine is not None
-    ours = Side(claim.game.starting(dict([next(iter(claim.game.starts.items()))])), gadget.events)
-    theirs = Side(Game.of(claim.machine), machine_events(claim.machine))
-    (start,), first = ours.game.starts.values(), claim.machine.start
-    query = ours.imitated(PortGraph(*theirs, limits), {start: [first]})
+    (name, start), first = next(iter(claim.game.starts.items())), claim.machine.start
+    ours = Events(claim.game.starting({name: start}), gadget.events, limits)
+    game, events = Game.of(claim.machine), machine_events(claim.machine)
+    theirs = Events(game, events, limits, by_search(game, events, limits))
+    query = unmatched(ours, theirs, {start: [first]})
     yield Task(query, False, "the specification does not allow this play")
-    query = theirs.imitated(ours.graph(limits), {first: [start]})
+    query = unmatched(theirs, ours, {first: [start]})
     yield Task(query, False, "the gadget cannot do this, which is specified", of_other=True)
 
 
@@ -74,15 +66,15 @@ def comparison(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
         raise Vacuous(f"{cause}; pick those where it can with start") from None
     if not starts or (reference.after is not None and len(starts) < len(claim.game.starts)):
         raise Vacuous("the other side lacks a legal start; loosen its start, while or assumptions")
-    sides = Side(claim.game, gadget.events), Side(reference.game.starting(starts), reference.events)
+    ours = Events(claim.game, gadget.events, limits)
+    sides = ours, Events(reference.game.starting(starts), reference.events, limits)
     roles = range(2 if claim.kind == "behaves_as" else 1)
     if not reference.pooled and reference.after is None:
         yield from _one_for_one(reference, sides, roles, limits)
         return
     for role in roles:
         for some in _without_twins(sides, role):
-            matches = _candidates(reference, some, role)
-            query = some[role].imitated(some[1 - role].graph(limits), matches)
+            query = unmatched(some[role], some[1 - role], _candidates(reference, some, role))
             if role and reference.after:
                 query = query._replace(game=_with_true_names(gadget, query.game, reference.after))
             yield Task(query, False, NO_MATCH[role], of_other=bool(role))
@@ -95,7 +87,7 @@ def _with_true_names(gadget: Gadget, game: Game, after: Sequence[str]) -> Game:
     return game.starting({labels.get(s, f"{n} after {moved}"): s for n, s in game.starts.items()})
 
 
-def _without_twins(sides: Sequence[Side], role: int) -> Iterator[Sequence[Side]]:
+def _without_twins(sides: Sequence[Events], role: int) -> Iterator[Sequence[Events]]:
     """`after` can lead two starts to one position, which must then answer to both namesakes.
 
     A query has one partner for each position, so such twins go into different queries.
@@ -107,13 +99,13 @@ def _without_twins(sides: Sequence[Side], role: int) -> Iterator[Sequence[Side]]
         yield sides
         return
     for names in zip_longest(*twins.values()):
-        starts = [{name: side.game.starts[name] for name in names if name} for side in sides]
-        yield [
-            s._replace(game=s.game.starting(each)) for s, each in zip(sides, starts, strict=True)
-        ]
+        games = (s.game.starting({n: s.game.starts[n] for n in names if n}) for s in sides)
+        yield [Events(game, s.events, s.limits) for game, s in zip(games, sides, strict=True)]
 
 
-def _candidates(reference: Reference, sides: Sequence[Side], role: int) -> dict[State, list[State]]:
+def _candidates(
+    reference: Reference, sides: Sequence[Events], role: int
+) -> dict[State, list[State]]:
     starts = sides[role].game.starts, sides[1 - role].game.starts
     if not all((found := candidates(reference, *starts, role)).values()):
         raise Faulty(unlike_start(reference, *starts, role))
@@ -121,21 +113,22 @@ def _candidates(reference: Reference, sides: Sequence[Side], role: int) -> dict[
 
 
 def _one_for_one(
-    reference: Reference, sides: Sequence[Side], roles: range, limits: Limits
+    reference: Reference, sides: Sequence[Events], roles: range, limits: Limits
 ) -> list[Task]:
     """Each start has one partner that does all it does and, with both roles, no more.
 
     The partners are found here, and the engines are asked about those.
     """
     options = [_candidates(reference, sides, role) for role in roles]
-    graphs = [side.graph(limits) for side in sides]
-    seen = [
-        Observer(graph, {start: [start] for start in side.game.starts.values()})
-        for side, graph in zip(sides, graphs, strict=True)
-    ]
+    shown = [side.language(_each_to_itself(side.game)) for side in sides]
+
+    @cache
+    def shows_more(role: int, first: int, their_first: int) -> bool:
+        ours, theirs = shown[role].edges.__getitem__, shown[1 - role].edges.__getitem__
+        return difference(ours, first, theirs, their_first) is not None
 
     def exceeds(role: int, start: State, other: State) -> bool:
-        return seen[role].exceeds(start, seen[1 - role], other)
+        return shows_more(role, shown[role].first[start], shown[1 - role].first[other])
 
     def partner(role: int, start: State, others: Sequence[State]) -> State | None:
         alike = (each for each in others if not exceeds(role, start, each))
@@ -147,22 +140,22 @@ def _one_for_one(
         matches = {}
         for start, others in options[role].items():
             limits.enforce()
-            if (key := (seen[role].first[start], id(others))) not in found:
+            if (key := (shown[role].first[start], id(others))) not in found:
                 found[key] = partner(role, start, others)
             if (match := found[key]) is None:
                 other = next((each for each in others if exceeds(role, start, each)), others[0])
                 able = role if exceeds(role, start, other) else 1 - role
                 pair = {start: [other]} if able == role else {other: [start]}
                 failure = _no_partner(sides, role, start, other)
-                query = sides[able].imitated(graphs[1 - able], pair)
+                query = unmatched(sides[able], sides[1 - able], pair)
                 return [Task(query, False, failure, of_other=bool(able), must_fail=True)]
             matches[start] = [match]
-        query = sides[role].imitated(graphs[1 - role], matches)
+        query = unmatched(sides[role], sides[1 - role], matches)
         tasks.append(Task(query, False, NO_MATCH[role], of_other=bool(role)))
     return tasks
 
 
-def _no_partner(sides: Sequence[Side], role: int, start: State, other: State) -> str:
+def _no_partner(sides: Sequence[Events], role: int, start: State, other: State) -> str:
     whose = ("its", "the other side's")[:: -1 if role else 1]
     names = sides[role].game.start_name(start), sides[1 - role].game.start_name(other)
     return (

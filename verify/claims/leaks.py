@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from puzzles.conditions import any_of, holds
-from puzzles.gadget import Claim, Gadget
-from puzzles.game import Game
-from puzzles.motion.claims import Traversing
-from puzzles.motion.open_puzzle import CHECKS, OpenPuzzle, caveats, leaking
+from puzzles.model.conditions import any_of, holds
+from puzzles.model.gadget import Claim, Gadget
+from puzzles.model.game import Game
+from puzzles.model.open_puzzle import CHECKS, OpenPuzzle, caveats, leaking
+from puzzles.model.traversing import Traversing
 from verify.answers import Answer
 from verify.claims.tasks import Plan, Task
 from verify.queries import Reach

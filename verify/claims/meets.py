@@ -8,16 +8,16 @@ from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from puzzles.conditions import FALSE, TRUE, Condition, Not, all_of, any_of, exactly
-from puzzles.contracts.contract import Contract
-from puzzles.contracts.demands import Demand
-from puzzles.contracts.fitting import Fit, Misfit, fit
-from puzzles.contracts.stages import WIN, Stage
 from puzzles.errors import quoted
-from puzzles.gadget import Gadget
-from puzzles.game import Game, Restriction
-from puzzles.watcher import Mode, Reaction
+from puzzles.files.contracts.contract import Contract
+from puzzles.files.contracts.demands import Demand
+from puzzles.files.contracts.stages import WIN, Stage
+from puzzles.model.conditions import FALSE, TRUE, Condition, Not, all_of, any_of, exactly
+from puzzles.model.gadget import Gadget
+from puzzles.model.game import Game, Restriction
+from puzzles.model.watcher import Mode, Reaction
 from verify.claims import shape
+from verify.claims.fitting import Fit, Misfit, fit
 from verify.claims.tasks import Plan, Task
 from verify.queries import Reach, Watch
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from puzzles.conditions import FALSE, TRUE, Condition, Not, all_of, exactly
 from puzzles.errors import quoted
 from puzzles.files.narrowing import ANY_POSITION
-from puzzles.gadget import Claim, Gadget
-from puzzles.game import Game
-from puzzles.watcher import Mode, Reaction
+from puzzles.model.conditions import FALSE, TRUE, Condition, Not, all_of, exactly
+from puzzles.model.gadget import Claim, Gadget
+from puzzles.model.game import Game
+from puzzles.model.watcher import Mode, Reaction
 from verify.answers import Limits
 from verify.claims import comparisons, shape
 from verify.claims.changes import changes_of_state
@@ -169,7 +169,7 @@ def _traversals(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
 
 
 def _meets(gadget: Gadget, claim: Claim) -> Plan:
-    from puzzles.contracts.contract import Contract
+    from puzzles.files.contracts.contract import Contract
     from verify.claims.meets import plan_meeting
 
     contract = claim.subject

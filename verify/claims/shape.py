@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 
-from puzzles.gadget import Claim, Gadget
-from puzzles.rules import Link
+from puzzles.model.gadget import Claim, Gadget
+from puzzles.model.puzzle import Link
 
 OUTSIDE = "outside"
 MOST_EDGES = 3
@@ -93,7 +93,7 @@ def _enclosed_port(gadget: Gadget) -> str | None:
 
 
 def _misplaced_ports(gadget: Gadget) -> str | None:
-    from puzzles.motion.order import same_order
+    from puzzles.files.order import same_order
     from verify.claims.coast import Coast
 
     if (order := (coast := Coast(gadget)).order()) and not same_order(order, list(coast.stubs)):
@@ -103,7 +103,7 @@ def _misplaced_ports(gadget: Gadget) -> str | None:
 
 def unplaced_ports(gadget: Gadget) -> str | None:
     """Why it cannot be told whether the ports of a board are in order."""
-    from puzzles.motion.order import UNORDERED
+    from puzzles.files.order import UNORDERED
     from verify.claims.coast import Coast
 
     drawn = gadget, *(part for _, part in gadget.puzzle.drawn_parts)
@@ -116,7 +116,7 @@ def compared_order(gadget: Gadget, claim: Claim) -> tuple[bool | None, list[str]
         return None, []
     if (other := claim.reference.gadget) is None:
         return True, []
-    from puzzles.motion.order import port_order, same_order
+    from puzzles.files.order import port_order, same_order
 
     ours, theirs = port_order(gadget), port_order(other)
     if ours is None or theirs is None:

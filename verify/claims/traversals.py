@@ -4,20 +4,22 @@ Engines find plays with the fewest moves, but these claims are best refuted by t
 traversals. So we first look for that sequence, and ask the engines for a play that makes it.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from puzzles.files.documents import Table
-from puzzles.gadget import Claim, Gadget
-from puzzles.game import Game
-from puzzles.motion.claims import Traversing
-from puzzles.motion.gadgets import first_leak
-from puzzles.motion.machines import Passage, Traversal, listed
-from puzzles.motion.minimising import minimal
-from puzzles.motion.sequences import difference, first_match
-from puzzles.motion.visits import Gate, Visits
-from puzzles.motion.watchers import awaiting, keeping_to
-from puzzles.watcher import Watcher
+from puzzles.model.conditions import State
+from puzzles.model.gadget import Claim, Gadget
+from puzzles.model.game import Game
+from puzzles.model.machines import Passage, Traversal, listed
+from puzzles.model.ports import Crossing
+from puzzles.model.traversing import Pattern, Traversing
+from puzzles.model.watcher import Watcher
+from puzzles.text.documents import Table
 from verify.answers import Limits
+from verify.automata import difference, shortest
+from verify.behaviour.inclusion import unmatched
+from verify.behaviour.machines import first_leak
+from verify.behaviour.visits import Ends, Visits
+from verify.behaviour.watchers import awaiting
 from verify.claims.tasks import Task
 from verify.queries import Watch
 
@@ -40,7 +42,12 @@ def simulates(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
     (their_start,), starts = game.starts.values(), claim.game.starts
     if first_leak(ours, starts.values()) or first_leak(theirs, [their_start]):
         return  # The search for a leak, which every plan gets, refutes the claim.
-    found = [(n, d) for n in starts if (d := difference(ours, starts[n], theirs, their_start))]
+    firsts, their_first = {n: ours.first([starts[n]]) for n in starts}, theirs.first([their_start])
+    found = [
+        (name, apart)
+        for name, first in firsts.items()
+        if (apart := difference(ours.after, first, theirs.after, their_first, both_ways=True))
+    ]
     if found:
         start, (sequence, is_ours) = min(found, key=lambda each: len(each[1][0]))
         if is_ours:
@@ -55,12 +62,11 @@ def simulates(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
             )
             yield task._replace(of_other=True)
         return
-    allowed = keeping_to(minimal(theirs, their_start), terms.gates)
-    yield Task(_watch(claim.game, allowed), False, f"{name} cannot match this play")
+    query = unmatched(ours, theirs, dict.fromkeys(starts.values(), (their_start,)))
+    yield Task(query, False, f"{name} cannot match this play")
     for position in starts.values():
-        allowed = keeping_to(minimal(ours, position), gates)
-        failure = f"this is a play of {name}, and has no match"
-        yield Task(_watch(game, allowed), False, failure, of_other=True)
+        query = unmatched(theirs, ours, {their_start: [position]})
+        yield Task(query, False, f"this is a play of {name}, and has no match", of_other=True)
 
 
 def possible(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
@@ -83,7 +89,7 @@ def impossible(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
 
     visits = Visits(claim.game, terms.gates, guard)
     try:
-        found = [(n, s) for n in starts if (s := first_match(visits, starts[n], terms.pattern))]
+        found = [(n, s) for n in starts if (s := _first_match(visits, starts[n], terms.pattern))]
     except _TooLarge:
         found = []
     if found:
@@ -96,8 +102,25 @@ def impossible(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
         yield Task(_watch(claim.game, watcher), False, f"the agent can make: {_written(claim)}")
 
 
+def _first_match(visits: Visits, start: State, pattern: Pattern) -> list[Traversal] | None:
+    """A shortest sequence that the gadget allows and that fits the pattern."""
+
+    def following(node: tuple[Ends, int]) -> Iterator[tuple[Traversal, tuple[Ends, int]]]:
+        for traversal, ends in visits.after(node[0]):
+            for done, item in enumerate(pattern[node[1] :], node[1]):
+                if item is None:  # It may also stand for nothing, so the next item gets a try.
+                    yield traversal, (ends, done)
+                    continue
+                if traversal.entry in item.entries and traversal.exit in item.exits:
+                    yield traversal, (ends, done + 1)
+                break
+
+    path = shortest(following, [(visits.first([start]), 0)], lambda n: not any(pattern[n[1] :]))
+    return path and path.labels
+
+
 def _making(
-    game: Game, gates: Mapping[str, Gate], sequence: tuple[Traversal, ...], who: str
+    game: Game, gates: Mapping[str, Crossing], sequence: Sequence[Traversal], who: str
 ) -> Task:
     query = _watch(game, awaiting([*map(Passage.of, sequence)], gates))
     return Task(query, False, f"{who}: {listed(sequence)}", traversals=tuple(map(str, sequence)))

@@ -21,7 +21,7 @@ from gadgetcheck.pictures.scene import (
     line,
 )
 from gadgetcheck.pictures.wires import STEPS, along, arrow, loop, trimmed
-from puzzles.motion.machines import Machine
+from puzzles.model.machines import Machine
 
 # The distance between ports, and the height of the band that holds the caption.
 PITCH, BAND = 0.7, 0.4

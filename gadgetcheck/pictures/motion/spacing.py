@@ -6,7 +6,7 @@ from itertools import pairwise
 from gadgetcheck.pictures.motion.boxes import BAND, LONGEST_PORT, PITCH, least_width
 from gadgetcheck.pictures.motion.wiring import FRAME, Wiring
 from gadgetcheck.pictures.scene import Text, clipped
-from puzzles.motion.systems import System
+from puzzles.families.systems import System
 
 # The least distance between two lines.
 GAP = 0.35

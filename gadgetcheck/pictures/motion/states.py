@@ -4,7 +4,7 @@ from math import ceil, sqrt
 
 from gadgetcheck.pictures.motion.boxes import key_of, lone_box
 from gadgetcheck.pictures.scene import GREY, Scene, Text, shifted
-from puzzles.motion.machines import Machine
+from puzzles.model.machines import Machine
 
 IN_A_ROW = 4
 

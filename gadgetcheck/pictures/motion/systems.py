@@ -30,9 +30,9 @@ from gadgetcheck.pictures.scene import (
 )
 from gadgetcheck.pictures.subject import Subject
 from gadgetcheck.pictures.wires import direction
-from puzzles.conditions import equals
-from puzzles.motion.open_puzzle import entering, leaving
-from puzzles.motion.systems import System
+from puzzles.families.systems import System
+from puzzles.model.conditions import equals
+from puzzles.model.open_puzzle import entering, leaving
 
 WIRE, BORDER = Paint(None, "59616b", 0.03), Paint(None, GREY, 0.025, (0.14, 0.09))
 AGENT = agent(0.16)

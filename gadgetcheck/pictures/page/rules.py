@@ -5,9 +5,9 @@ from itertools import chain
 from typing import Any
 
 from gadgetcheck.pictures.page.table import Fact, Table
-from puzzles.conditions import Condition, Is, Not, OneOf, State
-from puzzles.game import Game
-from puzzles.rules import Move
+from puzzles.model.conditions import Condition, Is, Not, OneOf, State
+from puzzles.model.game import Game
+from puzzles.model.puzzle import Move
 
 
 def game_data(

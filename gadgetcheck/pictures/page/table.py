@@ -10,8 +10,8 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
-from puzzles.conditions import Is, Outside
-from puzzles.rules import Move, Puzzle
+from puzzles.model.conditions import Is, Outside
+from puzzles.model.puzzle import Move, Puzzle
 
 # Limits on the time that writing takes, in needs read, and on the page, in numbers written.
 MOST_READ, MOST_WRITTEN = 2_500_000, 400_000

@@ -15,9 +15,9 @@ from gadgetcheck.pictures.page.rules import condition_data, game_data
 from gadgetcheck.pictures.page.table import Table, gaps
 from gadgetcheck.pictures.scene import Look, Piece, Point, Scene, merged
 from gadgetcheck.pictures.to_svg import DEFAULTS, UNIT, as_text, markup
-from puzzles.conditions import Condition, State
-from puzzles.gadget import Gadget
-from puzzles.game import Game
+from puzzles.model.conditions import Condition, State
+from puzzles.model.gadget import Gadget
+from puzzles.model.game import Game
 
 FORMAT = 1
 # Screens are wide, so a graph this much taller than wide is laid on its side.

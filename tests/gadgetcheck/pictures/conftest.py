@@ -5,15 +5,16 @@ from xml.etree import ElementTree
 
 import pytest
 
+from gadgetcheck.assembly.loading import load_gadget
+from gadgetcheck.assembly.reading import read_gadget
 from gadgetcheck.inputs import as_gadget
 from gadgetcheck.pictures.to_svg import UNIT
-from gadgets.loading import LIBRARY, load_gadget
+from gadgets import LIBRARY
 from puzzles.families.rush_hour import Car, RushHour
 from puzzles.families.subway import Edge, Subway
 from puzzles.families.unit_rush_hour import UnitRushHour
-from puzzles.files.documents import parse_document
-from puzzles.files.gadget_file import read_gadget
-from puzzles.gadget import Gadget
+from puzzles.model.gadget import Gadget
+from puzzles.text.documents import parse_document
 
 # The special car can leave by the west port and come back by either.
 OPEN_BOARD = '''

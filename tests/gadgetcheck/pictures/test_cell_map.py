@@ -8,7 +8,7 @@ from gadgetcheck.pictures.overlay import Overlay
 from gadgetcheck.pictures.scene import Text
 from puzzles.errors import InputError
 from puzzles.families.unit_rush_hour import UnitRushHour
-from puzzles.gadget import Gadget
+from puzzles.model.gadget import Gadget
 
 BOARD = UnitRushHour([".=------", "#######|"])
 MAP = {

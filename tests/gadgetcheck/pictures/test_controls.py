@@ -9,8 +9,8 @@ from gadgetcheck.pictures.marks import COLOUR
 from gadgetcheck.pictures.wires import along
 from puzzles.families.rush_hour import Car, RushHour
 from puzzles.families.unit_rush_hour import UnitRushHour
-from puzzles.gadget import Gadget
-from puzzles.vocabulary import Vocabulary
+from puzzles.model.gadget import Gadget
+from puzzles.model.vocabulary import Vocabulary
 
 LANE = UnitRushHour(["#" * 60, "." + "-" * 58 + "=", "#" * 60] + ["#" * 60] * 30)
 LANE_MAP = {"format": 1, "edges": {"e": [[2, 1]]}, "ncl_vertices": {"<v>": [[2, 6]]}}

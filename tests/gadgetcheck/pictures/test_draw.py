@@ -7,7 +7,7 @@ import pytest
 import gadgetcheck
 from gadgetcheck.cli import main
 from gadgetcheck.pictures import svg, tikz
-from gadgets.loading import LIBRARY
+from gadgets import LIBRARY
 
 EDGE = str(LIBRARY / "edge.toml")
 DOCS = Path(__file__).parents[3] / "docs"

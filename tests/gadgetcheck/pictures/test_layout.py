@@ -5,12 +5,12 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from gadgetcheck.assembly.loading import load_gadget
 from gadgetcheck.pictures import planar
 from gadgetcheck.pictures.layout import lay_out
 from gadgetcheck.pictures.palette import RADIUS
 from gadgetcheck.pictures.placement import place
 from gadgetcheck.pictures.wires import distance, route
-from gadgets.loading import load_gadget
 
 
 def crossing_pairs(at, links):

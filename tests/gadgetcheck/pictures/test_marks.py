@@ -10,9 +10,9 @@ from gadgetcheck.pictures.figure import scene_of
 from gadgetcheck.pictures.goals import PEN
 from gadgetcheck.pictures.marks import COLOUR
 from gadgetcheck.pictures.scene import Box, Path, Text, bounds
-from puzzles.files.documents import write_document
 from puzzles.files.puzzle_file import puzzle_data
-from puzzles.vocabulary import Vocabulary
+from puzzles.model.vocabulary import Vocabulary
+from puzzles.text.documents import write_document
 
 
 def shapes_of(gadget, marks=None, state=None):

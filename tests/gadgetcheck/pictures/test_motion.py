@@ -12,9 +12,9 @@ from gadgetcheck.pictures.motion.arrangement import FRAME, wired
 from gadgetcheck.pictures.motion.boxes import WAY, Seat, lone_box, seats
 from gadgetcheck.pictures.scene import Path
 from puzzles.families.machines import LoneMachine
-from puzzles.gadget import Gadget
-from puzzles.motion.machines import Machine, Transition
-from puzzles.motion.systems import End, Part, System
+from puzzles.families.systems import End, Part, System
+from puzzles.model.gadget import Gadget
+from puzzles.model.machines import Machine, Transition
 
 TOGGLE = Machine(("a", "b"), "1", (Transition("1", "a", "b", "2"), Transition("2", "b", "a", "1")))
 

@@ -4,11 +4,11 @@ from gadgetcheck.pictures import notebook_html, replay_page
 from gadgetcheck.pictures.figure import scene_of
 from gadgetcheck.pictures.page import table
 from gadgetcheck.pictures.to_svg import UNIT, markup
-from puzzles.conditions import Not, exactly
 from puzzles.errors import IllegalMove, printable
 from puzzles.families.rush_hour import Car, RushHour
 from puzzles.families.unit_rush_hour import UnitRushHour
-from puzzles.gadget import Gadget
+from puzzles.model.conditions import Not, exactly
+from puzzles.model.gadget import Gadget
 
 EVERY_MOMENT = """() => Array.from({ length: data.moves.length + 1 }, (_, moment) => {
   if (moment) game.apply(game.stepOfPlay(moment - 1).changes);

@@ -12,8 +12,8 @@ from gadgetcheck.pictures.scene import Box, Path, Text, shifted
 from puzzles.errors import InputError, printable
 from puzzles.families.subway import Edge, Subway
 from puzzles.families.unit_rush_hour import UnitRushHour
-from puzzles.gadget import Gadget
-from puzzles.specification import Specification, Transition
+from puzzles.model.gadget import Gadget
+from puzzles.model.specification import Specification, Transition
 
 
 def test_different_states_look_different(sample, random_play):
@@ -179,7 +179,7 @@ def test_puzzles_display_in_notebooks_and_load_the_drawing_code_only_then(words)
     script = """
 import sys
 from gadgetcheck.notebook import show_in_notebooks
-from puzzles.gadget import Gadget
+from puzzles.model.gadget import Gadget
 from puzzles.families.unit_rush_hour import UnitRushHour
 show_in_notebooks()
 assert "gadgetcheck.pictures" not in sys.modules

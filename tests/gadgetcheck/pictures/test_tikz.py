@@ -8,8 +8,8 @@ from gadgetcheck.pictures.scene import Scene, Text
 from gadgetcheck.pictures.to_tikz import write_tikz
 from puzzles.errors import InputError
 from puzzles.families.rush_hour import Car, RushHour
-from puzzles.gadget import Gadget
-from puzzles.specification import Specification, Transition
+from puzzles.model.gadget import Gadget
+from puzzles.model.specification import Specification, Transition
 
 
 @pytest.fixture

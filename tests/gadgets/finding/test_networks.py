@@ -6,26 +6,26 @@ from random import Random
 import pytest
 
 from gadgetcheck import InputError, find
-from gadgetcheck.finding import _judge
-from gadgets.contracts import load_contract
-from gadgets.contracts.finishing import inside
-from gadgets.finding import logic, oriented, tasks
-from gadgets.finding.choosing import (
+from gadgetcheck.assembly.contracts import load_contract
+from gadgetcheck.designing import _judge
+from gadgetcheck.finding import logic, oriented, tasks
+from gadgetcheck.finding.choosing import (
     ORIENTED,
     choose_family,
     read_families,
     read_gadget_named,
     read_specification,
 )
-from gadgets.finding.holes import cut_edges, cut_pieces
-from gadgets.finding.networks import Network
-from gadgets.finding.oriented import COMES, GOES, STEMS
-from gadgets.finding.reading_graphs import network_of
-from gadgets.finding.surroundings import ENTER, LEAVE, Surroundings, Terminal
-from gadgets.finding.watching import Watch
-from gadgets.finding.workspace import FOUND, NONE, new_workspace
-from puzzles.files.readable import write_readable
-from puzzles.motion.gadgets import machine_of
+from gadgetcheck.finding.holes import cut_edges, cut_pieces
+from gadgetcheck.finding.networks import Network
+from gadgetcheck.finding.oriented import COMES, GOES, STEMS
+from gadgetcheck.finding.reading_graphs import network_of
+from gadgetcheck.finding.surroundings import ENTER, LEAVE, Surroundings, Terminal
+from gadgetcheck.finding.watching import Watch
+from gadgetcheck.finding.workspace import FOUND, NONE, new_workspace
+from gadgetcheck.reduction.finishing import inside
+from puzzles.text.readable import write_readable
+from verify.behaviour.machines import machine_of
 
 
 def leaves(family, tree):

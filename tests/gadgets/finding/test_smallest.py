@@ -10,16 +10,16 @@ from random import Random
 import pytest
 
 from gadgetcheck import InputError, find
-from gadgetcheck.finding import _judge
-from gadgets.finding.choosing import choose_family, read_families, read_gadget_named
-from gadgets.finding.rectangles import Shape
-from gadgets.finding.search import Search
-from gadgets.loading import expand
-from puzzles.files.documents import Table
-from puzzles.files.gadget_file import read_gadget
-from puzzles.files.readable import write_readable
-from puzzles.grid import cell_name
-from puzzles.motion.gadgets import deterministic, machine_of
+from gadgetcheck.assembly.loading import expand
+from gadgetcheck.assembly.reading import read_gadget
+from gadgetcheck.designing import _judge
+from gadgetcheck.finding.choosing import choose_family, read_families, read_gadget_named
+from gadgetcheck.finding.rectangles import Shape
+from gadgetcheck.finding.search import Search
+from puzzles.model.grid import cell_name
+from puzzles.text.documents import Table
+from puzzles.text.readable import write_readable
+from verify.behaviour.machines import deterministic, machine_of
 from verify.claims.shape import crossing_edges, invalid_vertices
 
 UNIT, PUSH = {"puzzle": "1x1-rush-hour"}, {"puzzle": "push-1"}

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from gadgetcheck import check
-from gadgets.loading import LIBRARY
+from gadgets import LIBRARY
 from puzzles.errors import InputError
 
 FAULTS = Path(__file__).parents[2] / "released" / "faults"

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from gadgets import loading
-from gadgets.gluing import composite
+from gadgetcheck.assembly import loading
+from gadgetcheck.assembly.gluing import composite
+from gadgetcheck.assembly.systems import JoinedSystem
 from puzzles.errors import InputError
-from puzzles.families.systems import JoinedSystem
-from puzzles.files.documents import parse_document
+from puzzles.text.documents import parse_document
 from tests.gadgets.gluing.test_nothing_lost import LANE, SERIES, WIRE
 
 ROOT = Path(__file__).parents[3]
@@ -46,7 +46,7 @@ def size_of(path):
 @pytest.fixture
 def nothing_is_built(monkeypatch):
     monkeypatch.setattr(composite, "flatten", lambda *_: pytest.fail("a file was glued"))
-    monkeypatch.setattr(JoinedSystem, "read", lambda *_: pytest.fail("a system was joined"))
+    monkeypatch.setattr(JoinedSystem, "of", lambda *_: pytest.fail("a system was joined"))
 
 
 @pytest.mark.parametrize(

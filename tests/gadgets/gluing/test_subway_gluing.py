@@ -1,10 +1,10 @@
 import pytest
 
 from gadgetcheck import check
-from gadgets.loading import load_gadget
-from puzzles.conditions import holds
+from gadgetcheck.assembly.loading import load_gadget
 from puzzles.errors import InputError
-from puzzles.vocabulary import Vocabulary
+from puzzles.model.conditions import holds
+from puzzles.model.vocabulary import Vocabulary
 
 # A joint unlike the library's: one shared vertex, and no shared edge.
 HALF = """

@@ -5,11 +5,11 @@ import networkx as nx
 import pytest
 
 from gadgetcheck import load
-from gadgets.layout.board import Layout
-from gadgets.layout.tracing import BrokenLayout, confirm
+from gadgetcheck.reduction.layout.board import Layout
+from gadgetcheck.reduction.layout.tracing import BrokenLayout, confirm
 from puzzles.errors import InputError
+from puzzles.families.keys.graphs import read_edge
 from puzzles.families.subway import Edge, Subway
-from puzzles.files.graphs import read_edge
 
 GOAL = "u -> s purple; s -> m purple; m -> t purple; m -> k orange; t -> d orange"
 TOKENS = {"s": "purple", "m": "orange", "t": "orange"}

@@ -4,12 +4,13 @@ from hypothesis import given
 from encoders.instances.boards import AllBoards
 from encoders.instances.trees import AllTrees
 from encoders.unrolling import Formula, Unrolling
-from gadgets.loading import LIBRARY, load_gadget
-from gadgets.paper import rectangles, statements, vertices, walks
+from gadgetcheck.assembly.loading import load_gadget
+from gadgetcheck.papers.brunner import rectangles, statements, vertices, walks
+from gadgets import LIBRARY
 from tests.samples import randoms
 from verify.answers import EngineError
-from verify.search import plain
-from verify.symbolic.solver import Solver
+from verify.engines.search import plain
+from verify.engines.symbolic.solver import Solver
 
 
 def test_another_idea_of_validity_is_not_figure_1():

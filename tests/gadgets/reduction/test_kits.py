@@ -4,18 +4,18 @@ from random import Random
 
 import pytest
 
+from benchmarks.trying.trials import keeps_verdict, run_trial
+from benchmarks.trying.variants import with_stray_way
 from gadgetcheck import load, reduce, report
-from gadgets.contracts import load_contract
-from gadgets.contracts.finishing import completed, finish, framed, inside
-from gadgets.contracts.judging import shortfall
-from gadgets.paper.statements import statements
-from gadgets.reduction.kit import SMALL, Kit, Member
-from gadgets.reduction.trials import keeps_verdict, run_trial
-from gadgets.reduction.variants import with_stray_way
+from gadgetcheck.assembly.contracts import load_contract
+from gadgetcheck.assembly.reading import read_gadget
+from gadgetcheck.papers.brunner.statements import statements
+from gadgetcheck.reduction.finishing import completed, finish, framed, inside
+from gadgetcheck.reduction.judging import shortfall
+from gadgetcheck.reduction.kit import SMALL, Kit, Member
 from puzzles.errors import InputError
-from puzzles.files.documents import Table
-from puzzles.files.gadget_file import read_gadget
-from puzzles.files.readable import write_readable
+from puzzles.text.documents import Table
+from puzzles.text.readable import write_readable
 
 PLAIN_OR = """puzzle = "ncl"
 edges = ["a: f -> v blue", "b: v -> g blue", "c: v -> h blue"]

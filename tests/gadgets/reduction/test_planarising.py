@@ -5,12 +5,12 @@ from random import Random
 import networkx as nx
 import pytest
 
+from benchmarks.trying.samples import tangled_instances
+from benchmarks.trying.trials import planarising_keeps_verdict
 from gadgetcheck import load, reduce, solve
-from gadgets.reduction.crossings import crossings
-from gadgets.reduction.crossover import Crossover
-from gadgets.reduction.kit import CROSSOVER, SMALL, Kit
-from gadgets.reduction.samples import tangled_instances
-from gadgets.reduction.trials import planarising_keeps_verdict
+from gadgetcheck.reduction.crossings import crossings
+from gadgetcheck.reduction.crossover import Crossover
+from gadgetcheck.reduction.kit import CROSSOVER, SMALL, Kit
 from puzzles.errors import InputError
 
 # Planar and safe, since x and y hold on to the red edges that a and b would need to turn.

@@ -6,11 +6,11 @@ from random import Random
 import networkx as nx
 import pytest
 
+from benchmarks.trying.samples import large_instance
 from gadgetcheck import load, reduce, solve
 from gadgetcheck.cli import main
-from gadgets.reduction.chain import Chain
-from gadgets.reduction.kit import Kit
-from gadgets.reduction.samples import large_instance
+from gadgetcheck.reduction.chain import Chain
+from gadgetcheck.reduction.kit import Kit
 from puzzles.errors import IllegalMove, InputError
 
 VERDICTS = {

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from benchmarks.trying.trials import compare, run_trial
 from gadgetcheck import load
-from gadgets.reduction.chain import Chain
-from gadgets.reduction.kit import Kit
-from gadgets.reduction.trials import compare, run_trial
+from gadgetcheck.reduction.chain import Chain
+from gadgetcheck.reduction.kit import Kit
 from puzzles.families.constraint_logic import ConstraintLogic
 from puzzles.families.unit_rush_hour import UnitRushHour
 

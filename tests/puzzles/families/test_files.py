@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import gadgetcheck
-from puzzles.families import custom
+from puzzles.files import own_families as custom
 from tests.test_docs import ROOT, assert_transcripts_hold, blocks
 
 EXAMPLES, PAGE = ROOT / "examples" / "families", ROOT / "docs" / "families.md"

@@ -8,7 +8,7 @@ from puzzles.files.puzzle_file import puzzle_data
 from tests.puzzles.families.documents import MAKERS
 from tests.puzzles.families.naive import explore
 from tests.samples import answered, loaded, to_win
-from verify.engines import decide
+from verify.engines.deciding import decide
 
 kinds = pytest.mark.parametrize("kind", MAKERS)
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 
 from puzzles.families.constraint_logic import Arc, ConstraintLogic
-from puzzles.game import Game
+from puzzles.model.game import Game
 from tests.samples import OPEN, RELEASED, randoms, reachable
 
 

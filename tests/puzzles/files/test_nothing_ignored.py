@@ -3,9 +3,10 @@
 import pytest
 
 from gadgetcheck import check
-from gadgets.loading import LIBRARY, load_gadget
+from gadgetcheck.assembly.loading import load_gadget
+from gadgets import LIBRARY
 from puzzles.errors import InputError
-from puzzles.files.documents import parse_document
+from puzzles.text.documents import parse_document
 from tests.samples import gadget
 
 WIRE = """puzzle = "ncl"

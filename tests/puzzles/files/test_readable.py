@@ -3,8 +3,8 @@ import tomllib
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gadgets.loading import LIBRARY
-from puzzles.files.readable import write_readable
+from gadgets import LIBRARY
+from puzzles.text.readable import write_readable
 
 TEXT = st.text("a .\"'\\\n\r\t#[\ufeffé", max_size=60)
 VALUES = st.recursive(

@@ -5,11 +5,11 @@ import pytest
 
 import gadgetcheck
 from gadgetcheck.cli import main
-from gadgets.loading import LIBRARY
+from gadgets import LIBRARY
 from puzzles.errors import InputError
-from puzzles.files.saving import write_file, write_files, write_folder
-from puzzles.files.sources import reading
-from puzzles.files.text import read_text
+from puzzles.text.decoding import read_text
+from puzzles.text.saving import write_file, write_files, write_folder
+from puzzles.text.sources import reading
 
 
 def contents(folder):

@@ -2,11 +2,11 @@ from string import ascii_letters
 
 import pytest
 
+from gadgetcheck.assembly.reading import read_gadget
 from puzzles.errors import InputError
 from puzzles.families.rush_hour import Car, RushHour
-from puzzles.files.documents import Table
-from puzzles.files.gadget_file import read_gadget
 from puzzles.importers.reading import Options, parse_entries
+from puzzles.text.documents import Table
 
 
 def _contents(text, name="in.txt", **options):

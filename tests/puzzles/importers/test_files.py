@@ -3,8 +3,8 @@ import os
 import pytest
 
 from puzzles.errors import InputError
-from puzzles.files.saving import write_file
-from puzzles.files.text import read_lines, read_text
+from puzzles.text.decoding import read_lines, read_text
+from puzzles.text.saving import write_file
 
 TEXT = "Caf\u00e9 \u2013 1\n" + "AA.B\n" * 30_000
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pytest
 
+from gadgetcheck.assembly.reading import read_gadget
 from puzzles.errors import InputError
-from puzzles.files.documents import Table, parse_document
-from puzzles.files.gadget_file import read_gadget
 from puzzles.importers.options import FORMS
 from puzzles.importers.reading import read_entries
 from puzzles.importers.writing import write_puzzle
-from puzzles.predicates import parse
-from puzzles.vocabulary import Vocabulary
+from puzzles.model.predicates import parse
+from puzzles.model.vocabulary import Vocabulary
+from puzzles.text.documents import Table, parse_document
 
 ROUNDS = 400
 GADGETS = sorted((Path(__file__).parents[3] / "gadgets").glob("*.toml"))

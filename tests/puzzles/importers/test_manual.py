@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from puzzles.files import limits
 from puzzles.importers.options import FORMS
+from puzzles.text import limits
 
 PAGE = (Path(__file__).parents[3] / "docs" / "formats.md").read_text(encoding="utf-8")
 

@@ -8,9 +8,9 @@ from puzzles.families.constraint_logic import Arc, ConstraintLogic
 from puzzles.families.rush_hour import Car, RushHour
 from puzzles.families.subway import Edge, Subway
 from puzzles.families.unit_rush_hour import UnitRushHour
-from puzzles.files.documents import write_document
 from puzzles.files.puzzle_file import puzzle_data
 from puzzles.importers.writing import write_puzzle
+from puzzles.text.documents import write_document
 
 titles = st.just("") | st.text(max_size=8) | st.sampled_from(["a\r\nb", "a\n```\nb", "\ufeff"])
 vertices = st.sampled_from(["a", "b", "a.b", "a.b.c", "1", "outside", "\u00e9", "x_1", "."])

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 import gadgetcheck
-from gadgets.loading import LIBRARY
-from puzzles.files.documents import write_document
+from gadgets import LIBRARY
 from puzzles.files.puzzle_file import puzzle_data
+from puzzles.text.documents import write_document
 from tests.verify.test_claims import CASES, TOGGLE
 from verify.certificates import evidence, formulas
 

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 import gadgetcheck
-from puzzles.families import custom
-from puzzles.game import Game
+from puzzles.files import own_families as custom
+from puzzles.model.game import Game
 from tests.samples import CLOSED, reachable
 
 ROOT = Path(__file__).parents[3]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import gadgetcheck
-from puzzles.families.custom import load_families
+from puzzles.files.own_families import load_families
 from tests.motion.writing import result, text
 
 FAULTS = Path(__file__).parent / "faults"

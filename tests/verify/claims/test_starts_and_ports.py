@@ -39,7 +39,7 @@ def test_a_counterexample_says_which_position_it_starts_in(tmp_path):
 
 
 def test_too_many_positions_leave_the_other_claims_alone(monkeypatch):
-    monkeypatch.setattr("puzzles.positions.MOST_POSITIONS", 5)
+    monkeypatch.setattr("puzzles.model.positions.MOST_POSITIONS", 5)
     text = ANY_START.replace("start=", 'from="any position"\n#').replace("while=", "#")
     many, other = gadgetcheck.check(gadget(text + '[[claims]]\nnever = "false"'), engine="bfs")
     assert (many.verdict, other.verdict) == ("unknown", "proved")

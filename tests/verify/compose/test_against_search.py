@@ -5,19 +5,19 @@ from random import Random
 
 import pytest
 
-from puzzles.conditions import FALSE, TRUE, Join, Not, equals, exactly
-from puzzles.gadget import Event
-from puzzles.game import Game, Restriction
-from puzzles.rules import Move, Tabulated
-from puzzles.watcher import Mode, Reaction
+from puzzles.model.conditions import FALSE, TRUE, Join, Not, equals, exactly
+from puzzles.model.gadget import Event
+from puzzles.model.game import Game, Restriction
+from puzzles.model.puzzle import Move, Tabulated
+from puzzles.model.watcher import Mode, Reaction
+from tests.naive.claims import after_events, after_silence
 from tests.samples import EVERY, reachable, searched
 from verify.answers import Limits, Stopped
+from verify.behaviour.port_graphs import by_composition, by_search
 from verify.certificates import compositions
-from verify.compose.engine import answer
-from verify.compose.ports import ComposedGraph
+from verify.engines.compose.engine import answer
+from verify.engines.search.judges import endings
 from verify.queries import Reach, Watch
-from verify.search.judges import endings
-from verify.search.observation import PortGraph
 
 CASES = int(os.environ.get("GADGETCHECK_COMPOSE_CASES", "6"))
 SMALL = Limits(memory=1 << 20)
@@ -134,13 +134,15 @@ def test_a_start_that_the_table_knows_nothing_of():
 
 
 def shows_the_same(graphs, start):
-    pending = [tuple(graph.unseen_from([graph.number[start]]) for graph in graphs)]
+    def seen(graph):
+        return lambda node: [*graph.edges[node], *[("win", node)] * (node in graph.won)]
+
+    pending = [tuple(after_silence(seen(graph), [graph.numbers[start]]) for graph in graphs)]
     for pair in pending:
-        one, other = (g.after_events(known) for g, known in zip(graphs, pair, strict=True))
-        wins = {known.isdisjoint(g.won) for g, known in zip(graphs, pair, strict=True)}
-        if one.keys() != other.keys() or len(wins) > 1:
+        one, other = (after_events(seen(g), known) for g, known in zip(graphs, pair, strict=True))
+        if one.keys() != other.keys():
             return False
-        pending += {(one[event], other[event]) for event in one} - set(pending)
+        pending += {(one[event], other[event]) for event in one.keys() - {"win"}} - set(pending)
     return True
 
 
@@ -151,7 +153,7 @@ def test_the_ports_show_what_search_sees(kind):
         chance = Chance(kind, seed)
         events = [Event(name, chance.moves(), chance.when()) for name in "aab"]
         try:
-            graphs = [each(chance.game, events, SMALL) for each in (ComposedGraph, PortGraph)]
+            graphs = [each(chance.game, events, SMALL) for each in (by_composition, by_search)]
         except Stopped:
             continue
         compared += 1

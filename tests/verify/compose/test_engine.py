@@ -7,8 +7,8 @@ import pytest
 import gadgetcheck
 from tests.verify.test_claims import check
 from verify.answers import EngineError
-from verify.compose import ordering
-from verify.compose.automata import BLOCKED
+from verify.engines.compose import ordering
+from verify.engines.compose.automata import BLOCKED
 
 HERE = Path(__file__).parent
 STUCK = HERE.parents[2] / "examples" / "ncl" / "or-no.toml"

@@ -6,11 +6,11 @@ import pytest
 
 import gadgetcheck
 from gadgetcheck import solving
-from gadgetcheck.settings import Settings
-from gadgets.finding.kernels.entries import entry
+from gadgetcheck.finding.kernels.entries import entry
+from gadgetcheck.running.settings import Settings
 from tests.gadgetcheck.test_stopping import sliding_puzzle
 from verify.answers import TIMED_OUT, Answer, Limits, Stopped
-from verify.search import bfs, machine_code
+from verify.engines.search import bfs, machine_code
 
 BOARD = "ooBoooooBoooAABooooooooooooooooooCCx"
 

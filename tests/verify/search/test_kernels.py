@@ -4,18 +4,18 @@ import pytest
 from hypothesis import given
 
 import gadgetcheck
-from puzzles.conditions import FALSE, Not, all_of, any_of, equals
 from puzzles.families.subway import Edge, Subway
 from puzzles.families.unit_rush_hour import UnitRushHour
-from puzzles.game import Game
+from puzzles.model.conditions import FALSE, Not, all_of, any_of, equals
+from puzzles.model.game import Game
 from tests.samples import EVERY, randoms, reachable, searched, to_win
 from verify.answers import OUT_OF_MEMORY, Limits
+from verify.engines.search import bfs, compiled, machine_code, small_board
+from verify.engines.search.judges import endings
+from verify.engines.search.packed import PackedSearch, reachable_states
+from verify.engines.search.packing import Packing
+from verify.engines.search.plain import Search
 from verify.queries import Reach
-from verify.search import bfs, compiled, machine_code, small_board
-from verify.search.judges import endings
-from verify.search.packed import PackedSearch, reachable_states
-from verify.search.packing import Packing
-from verify.search.plain import Search
 
 kinds = pytest.mark.parametrize("kind", EVERY)
 

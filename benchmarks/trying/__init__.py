@@ -1,0 +1,1 @@
+"""Tries the reduction on random instances, for the tests and for results/."""

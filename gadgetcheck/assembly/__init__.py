@@ -1,0 +1,1 @@
+"""Files made of other files: one reader of parts, then gluing or systems."""

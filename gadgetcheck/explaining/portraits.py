@@ -1,0 +1,75 @@
+"""A gadget with one agent, portrayed as a machine file."""
+
+import json
+from typing import NamedTuple
+
+from gadgetcheck.explaining.recognising import Likeness, recognised
+from puzzles.files.order import port_order
+from puzzles.model.gadget import Gadget
+from puzzles.model.machines import Machine, listed
+from puzzles.model.open_puzzle import caveats
+from puzzles.model.traversing import game_from, gates, resting_states
+from puzzles.text.documents import FORMAT
+from puzzles.wording import counted
+from verify.behaviour.inclusion import MemoryCheck
+from verify.behaviour.machines import Leak, compact, first_leak, minimal
+from verify.behaviour.visits import Visits
+
+
+class Portrait(NamedTuple):
+    machine: Machine
+    likeness: Likeness | None
+    remarks: tuple[str, ...]
+
+    def __str__(self) -> str:
+        """A machine file, whose comments say what it is."""
+        ports, start, _ = machine = self.machine
+        comments = [f"{counted(len(machine.states), 'state')}, starting in {start}", *self.remarks]
+        if self.likeness is not None:
+            comments += _named(self.likeness)
+        lines = [f"# {comment}" for comment in comments]
+        lines += [f"format = {FORMAT}", 'puzzle = "machine"', f"ports = {_quoted(ports)}"]
+        lines += [f"start = {_quoted(start)}", "transitions = ["]
+        return "\n".join([*lines, *(f"  {_quoted(line)}," for line in machine.lines()), "]"])
+
+
+def portrait(gadget: Gadget, state: str, guard: MemoryCheck) -> Portrait | Leak:
+    """A port's several ways through are kept apart, unless they all end at one door."""
+    doors = [port for port in gadget.ports if port.is_door and len(port.vertices) == 1]
+    ways = [way.name for port in gadget.ports if port not in doors for way in port.crossings]
+    game = game_from(gadget, state)
+    visits = Visits(game, gates(gadget, ways), guard)
+    if leak := first_leak(visits, game.starts.values()):
+        return leak
+    machine = compact(visits, game.starts[state], resting_states(gadget, game))
+    remarks = [f"This is {caveat}." for caveat in caveats(gadget.puzzle)]
+    if (order := port_order(gadget, visits.gates)) is None:
+        remarks.append("The ports are as listed, since the board gives them no order.")
+    ports = tuple(order or machine.ports)
+    likeness = recognised(minimal(visits, game.starts[state])._replace(ports=ports), bool(order))
+    return Portrait(machine._replace(ports=ports), likeness, tuple(remarks))
+
+
+def _named(likeness: Likeness) -> list[str]:
+    name, state, ports, same_order = likeness
+    terms = [f"file = {_quoted(name)}", *([f"state = {_quoted(state)}"] if state else [])]
+    if renamed := [
+        f"{_key(ours)} = {_quoted(theirs)}" for ours, theirs in ports.items() if ours != theirs
+    ]:
+        terms.append(f"rename = {{ {listed(renamed)} }}")
+    claim = f"simulates = {_quoted(name) if len(terms) == 1 else f'{{ {listed(terms)} }}'}"
+    if same_order:
+        return [f"It is the library's {name}: {claim}"]
+    return [
+        f"But for the order of its ports, it is the library's {name}:",
+        claim,
+        "any_order = true",
+    ]
+
+
+def _key(name: str) -> str:
+    return name if name.isascii() and "." not in name else _quoted(name)
+
+
+def _quoted(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

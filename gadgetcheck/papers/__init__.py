@@ -1,0 +1,1 @@
+"""Whole papers: their statements, and the report on them."""

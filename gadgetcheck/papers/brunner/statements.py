@@ -1,0 +1,85 @@
+"""The list of everything that `paper` checks, as work that can be spread over processes."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from gadgetcheck.assembly.loading import load_gadget
+from gadgetcheck.assembly.reading import read_gadget
+from gadgetcheck.papers.brunner import rectangles, vertices, walks
+from gadgetcheck.papers.brunner.findings import Finding
+from gadgetcheck.papers.brunner.kits import gadgets_to_check
+from gadgetcheck.papers.brunner.neighbours import pairings_to_glue
+from gadgetcheck.reduction.kit import Kit
+from gadgets import LIBRARY
+from puzzles.model.gadget import Claim, Gadget
+from puzzles.text.documents import Table
+from puzzles.text.sources import FilePath
+from verify.answers import Answer, Limits
+from verify.claims import verdicts
+from verify.claims.checking import check_claim
+from verify.claims.plans import Task, claims_of
+from verify.engines.confirmation import confirm_closed_set, confirm_play
+
+Work = Callable[[], Iterator[Finding]]
+
+
+class Sizes(NamedTuple):
+    tree: int = 8
+    board: int = 6
+    local: int = 12
+
+
+LARGER = Sizes(tree=12, board=7, local=24)
+
+
+def statements(sizes: Sizes, gadgets: FilePath | None = None) -> Iterator[Work]:
+    """All claims of a gadget are one piece of work, since they share its states."""
+    kit = Kit.load(gadgets)
+    yield partial(_one, vertices.valid_vertices)
+    for file, gadget in gadgets_to_check(kit):
+        yield partial(_claims, file, gadget)
+    yield partial(_one, partial(walks.walks_on_trees, sizes.tree))
+    yield partial(_one, walks.control)
+    for glue in pairings_to_glue(kit):
+        yield partial(_pairing, glue)
+    for path in sorted((LIBRARY / "cells").glob("*.toml")):
+        yield partial(_claims, f"gadgets/cells/{path.name}", load_gadget(path))
+    yield partial(_one, partial(rectangles.rectangles, sizes.board))
+    yield partial(_one, partial(rectangles.rectangles, sizes.local, local=True))
+    yield partial(_one, rectangles.model_of_access)
+    yield partial(_one, rectangles.control)
+
+
+def _one(statement: Callable[[], Finding]) -> Iterator[Finding]:
+    yield statement()
+
+
+def _claims(file: str, gadget: Gadget) -> Iterator[Finding]:
+    return (checked_twice(file, gadget, claim) for claim in claims_of(gadget))
+
+
+def _pairing(glue: Callable[[], Table]) -> Iterator[Finding]:
+    gadget = read_gadget(glue())
+    return _claims(gadget.puzzle.title, gadget)
+
+
+def checked_twice(file: str, gadget: Gadget, claim: Claim) -> Finding:
+    """By search, and then each query again by SAT. If they disagree, this raises EngineError."""
+    checked = check_claim(gadget, claim, "bfs", Limits())
+    if checked.interrupted:
+        raise KeyboardInterrupt
+    if tasks := checked.plan.tasks:
+        answers = list(map(_again_by_sat, tasks, checked.answers))
+        checked = checked._replace(outcome=verdicts.of_claim(checked.plan, answers, None))
+    return Finding(file, claim.name, checked.outcome, gadget, checked)
+
+
+def _again_by_sat(task: Task, answer: Answer) -> Answer:
+    if task.is_premise or not answer.settles(None):
+        return answer
+    if answer.start is None or answer.moves is None:
+        confirm_closed_set(task.query, Limits())
+    else:
+        confirm_play(task.query, answer.start, answer.moves)
+    return answer._replace(engine="bfs+sat")

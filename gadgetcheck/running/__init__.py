@@ -1,0 +1,1 @@
+"""Limits, and work spread over cores or a cluster."""

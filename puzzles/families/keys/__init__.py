@@ -1,0 +1,1 @@
+"""Readers of the keys that several families have, such as `board` and `edges`."""

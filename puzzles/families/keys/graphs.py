@@ -1,0 +1,94 @@
+"""The edges of a graph in a TOML document, and where its vertices are drawn."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from puzzles.errors import InputError, unknown
+from puzzles.text.documents import NAME, Table
+
+Positions = Mapping[str, tuple[float, float]]
+_EDGE = re.compile(rf"\s*({NAME})\s*(->|--|<-)\s*({NAME})(?:\s+({NAME}))?\s*")
+
+
+class Edge(NamedTuple):
+    tail: str
+    head: str
+    colour: str
+    directed: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.tail} {'->' if self.directed else '--'} {self.head} {self.colour}".rstrip()
+
+
+@lru_cache(maxsize=4096)  # Each mutant of a file has nearly all its edges.
+def match_edge(text: str) -> Edge | None:
+    """The edge that the text gives, if it gives one. Its colour may be left out."""
+    if not (match := _EDGE.fullmatch(text.replace("\N{RIGHTWARDS ARROW}", "->"))):
+        return None
+    tail, arrow, head, colour = match.groups("")
+    if arrow == "<-":
+        tail, head = head, tail
+    return Edge(tail, head, colour.lower(), directed=arrow != "--")
+
+
+def read_edge(text: str) -> Edge:
+    if not (edge := match_edge(text)) or not edge.colour:
+        raise InputError('expected two vertices and a colour, as in "a -> b red" or "a -- b red"')
+    return edge
+
+
+def edge_texts(document: Table) -> list[str]:
+    if "edges" not in document:
+        raise document.error('the key "edges" is missing; it must stand above the first [table]')
+    if not document.texts("edges") and not ("ports" in document or "isolated" in document):
+        raise document.error("edges is empty; list them", "edges")
+    return document.texts("edges")
+
+
+def read_isolated(document: Table, joined: Collection[str]) -> list[str]:
+    for vertex in (isolated := document.texts("isolated")):
+        if vertex in joined or not re.fullmatch(NAME, vertex):
+            cause = f'an isolated vertex has a plain name and no edge; remove "{vertex}"'
+            raise document.error(cause, "isolated")
+    return list(dict.fromkeys(isolated))
+
+
+def read_positions(document: Table, vertices: Collection[str], what: str = "vertex") -> Positions:
+    table, positions = document.table("positions"), {}
+    for vertex, point in by_name(table):
+        if vertex not in vertices:
+            raise table.error(unknown(what, vertex, vertices).cause, vertex)
+        if not is_point(point):
+            raise table.error(f"{vertex} should have one position of two numbers, [x, y]", vertex)
+        positions[vertex] = (point[0], point[1])
+    return positions
+
+
+def positions_data(positions: Positions) -> dict[str, Any]:
+    return {"positions": {name: list(xy) for name, xy in positions.items()}} if positions else {}
+
+
+def by_name(table: Table) -> list[tuple[str, Any]]:
+    """A table whose keys are names, which may have dots in them."""
+    entries, seen = list(_undotted(table.data)), set()
+    for name, _ in entries:
+        if name in seen:
+            raise table.error(f"{name} is given twice; keep one", name)
+        seen.add(name)
+    return entries
+
+
+def _undotted(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads the bare key a.b as a table a with a key b."""
+    for key, value in data.items():
+        if isinstance(value, dict) and value:
+            yield from _undotted(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def is_point(value: Any) -> bool:
+    is_pair = isinstance(value, list | tuple) and len(value) == 2
+    return is_pair and all(type(x) in (int, float) and abs(x) < 1e9 for x in value)

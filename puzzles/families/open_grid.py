@@ -1,0 +1,211 @@
+"""A grid with a straight, empty corridor beyond each port, and an agent who starts outside.
+
+The rules play in a corridor as on the board, but nothing lies beside it, so two never touch. It is
+endless, and we keep only the cells that one rule can cover together with a cell of the board.
+Beyond them the agent can only walk, so there it is simply outside.
+
+The board's cells keep their numbers. The corridors' come next, and the last cell says whether the
+agent is outside or inside, or by which port something else got out. Such a leak ends the play,
+since the corridor's last cell would from then on pass for a wall.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+from puzzles.errors import InputError, quoted, unknown
+from puzzles.families.grid import Grid, Rewrite
+from puzzles.families.open_rules import OpenRules
+from puzzles.model.conditions import Condition, State, all_of, any_of, equals
+from puzzles.model.gadget import Crossing, Event, Port
+from puzzles.model.game import Game, Restriction
+from puzzles.model.grid import SIDES, WAYS, Cell, cell_name
+from puzzles.model.layout import Corridor, Layout
+from puzzles.model.mutants import Mutant
+from puzzles.model.open_puzzle import OUTSIDE, OpenPuzzle, entering, leaving
+from puzzles.model.puzzle import Atoms, Link, Move, Walker
+from puzzles.text.limits import check_moves
+
+AWAY, INSIDE, FIRST_LEAK = range(3)
+
+
+class OpenGrid(OpenPuzzle):
+    """`stubs` gives each port's ways out, as a cell and a side of it."""
+
+    def __init__(self, grid: Grid, stubs: Mapping[str, Sequence[tuple[Cell, str]]]) -> None:
+        self.grid, self.kind, self.rules = grid, grid.kind, OpenRules(grid)
+        self.corridors: list[Corridor] = []
+        self._names = [grid.cell_name(cell) for cell in range(len(grid.start))]
+        # Where a step from a cell leads, if not to the next square of the board.
+        self._detours: dict[tuple[int, Cell], int | None] = {}
+        self.own_ports = tuple(self._port(name, ways) for name, ways in stubs.items())
+        self.agent = len(self._names)
+        self.start = (*grid.start, *[self.rules.empty] * (self.agent - len(grid.start)), AWAY)
+        self.away = equals(self.agent, AWAY)
+        self.leaks = {
+            corridor.name: equals(self.agent, number)
+            for number, corridor in enumerate(self.corridors, FIRST_LEAK)
+        }
+        if len(self.rules.guises) == 1:
+            self.walker = Walker(self.rules.agent, self.agent)
+        check_moves(len(grid.oriented) * sum(not self.is_wall(c) for c in range(self.agent)))
+        self.moves = [*self._comings_and_goings(), *self._rewritings()]
+
+    def _port(self, name: str, ways: Sequence[tuple[Cell, str]]) -> Port:
+        crossings = [
+            self._dig(name if len(ways) == 1 else f"{name}.{number}", *way)
+            for number, way in enumerate(ways, 1)
+        ]
+        return Port(name, tuple(dict.fromkeys(c.vertex for c in crossings)), tuple(crossings))
+
+    def _dig(self, name: str, square: Cell, side: str) -> Crossing:
+        out, cell = SIDES[side], square[0] * self.grid.width + square[1]
+        back, beyond = (-out[0], -out[1]), self._next(cell, out)
+        if (cell, out) in self._detours or any(name == other.name for other in self.corridors):
+            raise InputError(f"port {quoted(name)}: its name or its stub is listed twice")
+        is_used = any(self.grid.start[cell] in rewrite.before for rewrite in self.grid.rewrites)
+        if not is_used or not (beyond is None or self.is_wall(beyond)):
+            raise InputError(
+                f"port {quoted(name)}: the {side} side of {cell_name(square)} cannot be a port; "
+                "a port lies between an open cell and a wall or the board's edge"
+            )
+        enters, leaves = self.rules.walks(back), self.rules.walks(out)
+        if not (enters or leaves):
+            raise InputError(f"port {quoted(name)}: no rule lets the agent walk along its corridor")
+        cells = range(len(self._names), len(self._names) + self.rules.reach(out))
+        self._names += (f"{name}.{depth}" for depth, _ in enumerate(cells, 1))
+        for near, far in pairwise([cell, *cells]):
+            self._detours |= {(near, out): far, (far, back): near}
+        if beyond is not None:
+            self._detours[beyond, back] = None
+        self.corridors.append(Corridor(name, square, side, tuple(cells)))
+        moves = [entering(name)] * enters, [leaving(name)] * leaves
+        return Crossing(name, cell_name(square), frozenset(moves[0]), frozenset(moves[1]))
+
+    def _next(self, cell: int, step: Cell) -> int | None:
+        if (cell, step) in self._detours or cell >= len(self.grid.start):
+            return self._detours.get((cell, step))
+        row, column = cell // self.grid.width + step[0], cell % self.grid.width + step[1]
+        is_on_board = 0 <= row < self.grid.height and 0 <= column < self.grid.width
+        return row * self.grid.width + column if is_on_board else None
+
+    def is_wall(self, cell: int) -> bool:
+        """Whether no rule can change the cell."""
+        return cell < len(self.grid.start) and len(self.grid.values(cell)) == 1
+
+    def _comings_and_goings(self) -> Iterator[Move]:
+        agent, empty = self.rules.agent, self.rules.empty
+        # These follow from being away, but let induction show that there is never a second agent.
+        cells = (cell for cell in range(self.agent) if agent in self.values(cell))
+        absent = [equals(cell, *{*self.values(cell)} - {agent}) for cell in cells]
+        crossings = (crossing for port in self.own_ports for crossing in port.crossings)
+        for crossing, (*_, (*_, last)) in zip(crossings, self.corridors, strict=True):
+            for name in crossing.enter:
+                needs = self.away, equals(last, empty), *(n for n in absent if n.variable != last)
+                yield Move(name, needs, ((last, agent), (self.agent, INSIDE)))
+            for name in crossing.leave:
+                needs = equals(last, agent), equals(self.agent, INSIDE)
+                yield Move(name, needs, ((last, empty), (self.agent, AWAY)))
+
+    def _rewritings(self) -> Iterator[Move]:
+        leak_at = {c: n for n, each in enumerate(self.corridors, FIRST_LEAK) for c in each.cells}
+        harmless, inside = (self.rules.agent, self.rules.empty), equals(self.agent, INSIDE)
+        for first in range(self.agent):
+            for rewrite, named_at, _, ending in self.grid.oriented:
+                if not (run := self._run(first, rewrite)):
+                    continue
+                cells = list(zip(run, rewrite.before, rewrite.after, strict=True))
+                if all(old in harmless for cell, old, _ in cells if cell in leak_at):
+                    sets = [(cell, new) for cell, old, new in cells if old != new]
+                    leaks = [leak_at[c] for c, new in sets if c in leak_at and new not in harmless]
+                    sets += ((self.agent, leak) for leak in leaks[:1])
+                    cells.sort(key=lambda each: each[1] not in self.rules.guises)
+                    needs = *(equals(cell, old) for cell, old, _ in cells), inside
+                    yield Move(self._names[run[named_at]] + ending, needs, tuple(sets))
+
+    def walled_up(self, game: Game, ways: Collection[str]) -> Game:
+        """With these corridors filled in: nothing is in them, and no rule finds room there."""
+        cells = {cell for each in self.corridors if each.name in ways for cell in each.cells}
+        reaching = (m for m in self._rewritings() if any(cell in cells for cell, _ in m.needs))
+        barred = (Restriction(all_of(move.needs), frozenset([move.name])) for move in reaching)
+        vacant = all_of(equals(cell, self.rules.empty) for cell in sorted(cells))
+        return game.restricted(*barred).keeping(vacant)
+
+    @property
+    def needs_walls(self) -> bool:
+        """Whether some rule applies only beside a wall."""
+        needed = {value for rewrite in self.grid.rewrites for value in rewrite.before}
+        return any(len(self.grid.made_from(value)) == 1 for value in needed)
+
+    def leak_events(self) -> Iterator[Event]:
+        for number, port in enumerate(self.leaks, FIRST_LEAK):
+            for move in (move for move in self.moves if (self.agent, number) in move.sets):
+                yield Event(f"leak {port}", frozenset([move.name]), all_of(move.needs))
+
+    def _run(self, first: int, rewrite: Rewrite) -> list[int]:
+        """The cells that the rule covers if it begins here, or none if it can never apply so."""
+        run: list[int] = []
+        cell: int | None = first
+        for value in rewrite.before:
+            if cell is None or value not in self.values(cell):
+                return []
+            run.append(cell)
+            cell = self._next(cell, WAYS[rewrite.way])
+        return run
+
+    def values(self, cell: int) -> Sequence[int]:
+        if cell == self.agent:
+            return range(FIRST_LEAK + len(self.corridors))
+        return self.grid.values(cell) if cell < len(self.grid.start) else self.rules.in_corridors
+
+    def cell_name(self, cell: int) -> str:
+        return "agent" if cell == self.agent else self._names[cell]
+
+    def value_name(self, cell: int, value: int) -> str:
+        if cell != self.agent:
+            return self.grid.words[value]
+        return [OUTSIDE, "inside", *(f"leak.{name}" for name in self.leaks)][value]
+
+    def cell_holds(self, name: str, word: str) -> Condition:
+        if word in self.grid.words and (cell := self.cell(name)) != self.agent:
+            return equals(cell, self.grid.words.index(word))
+        if (name, word) == ("agent", "inside"):
+            # It still is after a leak. Otherwise a `while` about it would make the leak a wall.
+            return equals(self.agent, *self.values(self.agent)[INSIDE:])
+        return super().cell_holds(name, word)
+
+    def atoms(self) -> Atoms:
+        return {**super().atoms(), "leak(port)": self._leak}
+
+    def _leak(self, name: str) -> Condition:
+        ways = {port.name: [way.name for way in port.crossings] for port in self.own_ports}
+        ways |= {way: [way] for way in self.leaks}
+        if name not in ways:
+            raise unknown("port", name, ways)
+        return any_of(self.leaks[way] for way in ways[name])
+
+    def fault(self, state: State) -> str | None:
+        grid, rules = self.grid, self.rules
+        if state[-1] >= FIRST_LEAK or {*state[len(grid.start) : -1]} - {rules.agent, rules.empty}:
+            return "something other than the agent has got into a corridor"
+        if sum(value in rules.guises for value in state[:-1]) != (state[-1] == INSIDE):
+            return "the agent must be in one cell if it is inside, and otherwise in none"
+        for value in sorted({*grid.conserved} - {rules.empty, *rules.guises}):
+            if state[:-1].count(value) != grid.counts[value]:
+                return f"the board has {grid.counts[value]} cells that are {grid.words[value]}"
+        return None
+
+    def graph(self) -> Sequence[Link]:
+        squares = [cell for cell in range(len(self.grid.start)) if not self.is_wall(cell)]
+        pairs = ((cell, self._next(cell, WAYS[way])) for cell in squares for way in "RD")
+        floor = set(squares)
+        return [Link(self._names[a], self._names[b]) for a, b in pairs if b and b in floor]
+
+    def describe(self) -> tuple[str, list[str]]:
+        return self.grid.describe()
+
+    def layout(self) -> Layout:
+        return self.grid.layout()._replace(corridors=self.corridors)
+
+    def mutants(self, document: Mapping[str, Any]) -> Iterable[Mutant]:
+        return self.grid.mutants(document)

@@ -1,0 +1,1 @@
+"""What every family shares: cells and moves, conditions, games, ports and claims."""

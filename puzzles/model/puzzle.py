@@ -1,0 +1,325 @@
+"""The model: cells with a few values, and moves that need and set them.
+
+A family says what its cells and moves are. Play, replay and inverse moves are derived here;
+search, the default encoder and the page read the same moves.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from puzzles.errors import IllegalMove, InputError, quoted, unknown
+from puzzles.model.conditions import FALSE, Condition, Is, State, any_of, equals, holds
+from puzzles.text.limits import MAX_MOVES, check_moves
+
+if TYPE_CHECKING:
+    from puzzles.model.layout import Layout
+    from puzzles.model.mutants import Mutant
+    from puzzles.model.ports import Port
+    from puzzles.text.documents import Table
+
+# Cells and their new values. Saying only which keeps replay cheap on huge boards.
+Changes = Sequence[tuple[int, int]]
+# An atom's signature, such as "holds(vertex, colour)", and the function that gives its meaning.
+Atoms = Mapping[str, Callable[..., Condition]]
+# A long play on a huge board would otherwise keep the moves of every cell that it passes.
+MOST_LISTS_KEPT = 50_000
+
+
+class Move(NamedTuple):
+    """It is possible where all its `needs` hold. The first of them leads it.
+
+    Moves may share a name, if those that are possible together have the same effect.
+    """
+
+    name: str
+    needs: tuple[Is, ...]
+    sets: Changes
+
+    def is_possible(self, state: Sequence[int]) -> bool:
+        for cell, values in self.needs:  # noqa: SIM110  (a third of the time of all())
+            if state[cell] not in values:
+                return False
+        return True
+
+
+class Walker(NamedTuple):
+    """A lone bubble or agent: at most one of the first `places` cells ever holds `value`.
+
+    That cell leads every move. Only while the walker is away may a later cell lead one.
+    """
+
+    value: int
+    places: int
+
+
+class Link(NamedTuple):
+    """An edge of the graph that a puzzle is played on, for claims about its drawing."""
+
+    tail: str
+    head: str
+    colour: str = ""
+
+
+class Puzzle(ABC):
+    """A start, moves and a goal. A state gives each cell a value from 0 up."""
+
+    kind: str
+    # What its files may have beside the keys of every puzzle, and what may stand under [goal].
+    keys: tuple[str, ...] = ()
+    goal_keys: tuple[str, ...] = ()
+    title: str = ""
+    metric: str = "moves"
+    start: State
+    goal: Condition | None = None
+    # The keys of a file that give the goal as a predicate, if it was given so.
+    reach: Mapping[str, Any] | None = None
+    walker: Walker | None = None
+    # The module of gadgets/gluing that glues its gadgets, if they can be glued.
+    gluing: str | None = None
+    # The gadgets that it is made of, by name, if its own `graph` leaves their drawing out.
+    drawn_parts: Sequence[tuple[str, Any]] = ()
+    # Whether the claim valid_vertices applies to its graph.
+    limits_degree: bool = False
+    # The cells whose value at the start is left open.
+    open_cells: Sequence[int] = ()
+
+    # What a family must say.
+
+    @abstractmethod
+    def values(self, cell: int, /) -> Sequence[int]:
+        """Every value that the cell might take."""
+
+    @abstractmethod
+    def lead(self, cell: int, value: int) -> Iterable[Move]:
+        """The moves whose first need is about this cell, and is met by this value."""
+
+    @abstractmethod
+    def cell_name(self, cell: int) -> str: ...
+
+    @abstractmethod
+    def value_name(self, cell: int, value: int) -> str: ...
+
+    # What it may say.
+
+    @classmethod
+    def read(cls, document: "Table") -> "Puzzle":
+        raise NotImplementedError(f"{cls.__name__} has no files")
+
+    def data(self) -> dict[str, Any]:
+        """The family's own keys, in a file that `read` would make this closed puzzle from."""
+        raise NotImplementedError(f"{self.kind} has no files")
+
+    def describe(self) -> tuple[str, list[str]]:
+        """A summary and, unless the puzzle is very large, all of it in lines of text."""
+        return self.kind, []
+
+    def fault(self, state: State) -> str | None:
+        """Why this is no legal position, or None if it is one."""
+        return None
+
+    def may_begin(self, cells: Sequence[int]) -> bool:
+        """False only if no legal position begins so. All values but the last have passed."""
+        return True
+
+    def is_plain_change(self, before: State, after: State) -> bool:
+        """Whether a `set` that can make this change must mean it, rather than one that is not."""
+        return False
+
+    def completions(self, state: State, cells: Sequence[int]) -> Iterator[State]:
+        """Every legal position that differs from this state only in these open cells."""
+        return iter([] if self.fault(state) else [state])
+
+    def read_port(self, table: "Table") -> "Port":
+        """One of a file's [[ports]] that has stubs or is a door."""
+        raise InputError("this puzzle has no stubs or doors; give the port an inward predicate")
+
+    def walk(self, places: Sequence[str]) -> tuple[str, ...]:
+        """The moves that lead a bubble through these places."""
+        raise InputError("this puzzle has no bubble to walk; list its moves under play")
+
+    def atoms(self) -> Atoms:
+        """The words in which predicates speak of this puzzle."""
+        return {
+            "holds(cell, value)": self.cell_holds,
+            "empty(cell)": lambda cell: self.cell_holds(cell, "empty"),
+        }
+
+    def layout(self) -> "Layout":
+        from puzzles.model.layout import Layout
+
+        return Layout()
+
+    def graph(self) -> Sequence[Link] | None:
+        return None
+
+    def mutants(self, document: Mapping[str, Any]) -> Iterable["Mutant"]:
+        """Every way to damage the puzzle's file in one place."""
+        raise InputError(f"there are no mutants of a puzzle of the kind {self.kind}")
+
+    def in_steps(self) -> "Puzzle | None":
+        """A twin with fewer moves, in which "X1" made k times is this puzzle's move "Xk"."""
+        return None
+
+    # What it may narrow, so that a huge board is only looked at where play goes.
+
+    @property
+    def leaders(self) -> Sequence[int]:
+        """At least the cells that lead a move in some state that the start can reach."""
+        return range(self.walker.places if self.walker else 0, len(self.start))
+
+    def leading(self, state: Sequence[int]) -> Iterable[int]:
+        """At least the cells that lead a possible move."""
+        if self.walker is None:
+            return range(len(state))
+        try:
+            return (state.index(self.walker.value, 0, self.walker.places),)
+        except ValueError:
+            return range(self.walker.places, len(state))
+
+    def leaders_of(self, name: str) -> Iterable[int]:
+        """At least the cells that lead a move of this name."""
+        return self._leaders_by_name.get(name, ())
+
+    def worth_trying(self, state: Sequence[int], name: str | None = None) -> Iterable[Move]:
+        """At least one possible move of each name that has one, or just of `name`."""
+        cells = self.leading(state) if name is None else self.leaders_of(name)
+        return [move for cell in cells for move in self.moves_led_by(cell, state[cell])]
+
+    # What follows.
+
+    @cached_property
+    def _led(self) -> dict[tuple[int, int], Sequence[Move]]:
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_led"}
+
+    def moves_led_by(self, cell: int, value: int) -> Sequence[Move]:
+        if (moves := self._led.get((cell, value))) is None:
+            if len(self._led) >= MOST_LISTS_KEPT:
+                self._led.clear()
+            moves = tuple(islice(self.lead(cell, value), MAX_MOVES + 1))
+            check_moves(len(moves))
+            self._led[cell, value] = moves
+        return moves
+
+    @cached_property
+    def moves(self) -> Sequence[Move]:
+        """The whole table."""
+        found: dict[Move, None] = {}
+        for cell in range(len(self.start)):
+            for value in self.values(cell):
+                found |= dict.fromkeys(self.moves_led_by(cell, value))
+                check_moves(len(found))
+        return tuple(found)
+
+    @cached_property
+    def _leaders_by_name(self) -> dict[str, dict[int, None]]:
+        leaders: dict[str, dict[int, None]] = {}
+        for name, needs, _ in self.moves:
+            leaders.setdefault(name, {})[needs[0].variable] = None
+        return leaders
+
+    def all_moves(self) -> Iterable[str]:
+        """The name of every move, once."""
+        return self._leaders_by_name.keys()
+
+    def moves_named(self, name: str) -> Iterator[Move]:
+        for cell in self.leaders_of(name):
+            for value in self.values(cell):
+                yield from (move for move in self.moves_led_by(cell, value) if move.name == name)
+
+    def effect(self, state: Sequence[int], name: str) -> Changes | None:
+        """What the move changes, or None if it is illegal here."""
+        for move in self.worth_trying(state, name):
+            if move.name == name and move.is_possible(state):
+                return move.sets
+        return None
+
+    def successors(self, state: State) -> Iterator[tuple[str, State]]:
+        made = set()
+        for move in self.worth_trying(state):
+            if move.is_possible(state) and move.name not in made:
+                made.add(move.name)
+                after = list(state)
+                for cell, value in move.sets:
+                    after[cell] = value
+                yield move.name, tuple(after)
+
+    def replay(self, moves: Iterable[str], start: State | None = None) -> State:
+        """The state after the moves. Raises IllegalMove at the first that breaks a rule."""
+        state = list(self.start if start is None else start)
+        for number, move in enumerate(moves, 1):
+            changes = self.effect(state, move)
+            if changes is None:
+                raise IllegalMove(f"move {number}, {quoted(move)}, is not legal")
+            for cell, value in changes:
+                state[cell] = value
+        return tuple(state)
+
+    def inverses(self, move: Move) -> Iterator[Move]:
+        """Moves that put back all that this one changed, if they are possible after it."""
+        before, after = {}, dict(move.sets)
+        for cell, needed in move.needs:
+            if cell in after and len(fits := [v for v in self.values(cell) if v in needed]) == 1:
+                before[cell] = fits[0]
+        if len(before) == len(after):
+            for cell, value in move.sets:
+                yield from (m for m in self.moves_led_by(cell, value) if dict(m.sets) == before)
+
+    def undo(self, name: str) -> str | None:
+        """The name of a move that takes this one back, if there is any."""
+        return next((m.name for move in self.moves_named(name) for m in self.inverses(move)), None)
+
+    def walker_before(self, name: str) -> Condition:
+        """That the walker is where this move finds it."""
+        return any_of(dict.fromkeys(move.needs[0] for move in self.moves_named(name)))
+
+    @property
+    def winning(self) -> Condition:
+        return FALSE if self.goal is None else self.goal
+
+    def won(self, state: Sequence[int]) -> bool:
+        return holds(self.winning, state)
+
+    @cached_property
+    def _cells(self) -> dict[str, int]:
+        return {self.cell_name(cell): cell for cell in range(len(self.start))}
+
+    def cell(self, name: str) -> int:
+        if name not in self._cells:
+            raise unknown("cell", name, self._cells)
+        return self._cells[name]
+
+    @cached_property
+    def value_names(self) -> Sequence[str]:
+        cells = range(len(self.start))
+        return [*dict.fromkeys(self.value_name(c, v) for c in cells for v in self.values(c))]
+
+    def cell_holds(self, name: str, word: str) -> Condition:
+        """A value that only other cells can have is never here; one that none has is a slip."""
+        cell = self.cell(name)
+        values = [value for value in self.values(cell) if self.value_name(cell, value) == word]
+        if not values and word not in self.value_names:
+            raise unknown("value", word, self.value_names)
+        return equals(cell, *values)
+
+
+class Tabulated(Puzzle):
+    """A puzzle that sets `moves` to its whole table, rather than working them out on demand."""
+
+    def lead(self, cell: int, value: int) -> Iterable[Move]:
+        return self._by_lead.get((cell, value), ())
+
+    @cached_property
+    def _by_lead(self) -> dict[tuple[int, int], list[Move]]:
+        table: dict[tuple[int, int], list[Move]] = {}
+        for move in self.moves:
+            cell, needed = move.needs[0]
+            for value in needed if isinstance(needed, frozenset) else self.values(cell):
+                if value in needed:
+                    table.setdefault((cell, value), []).append(move)
+        return table

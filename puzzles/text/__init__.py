@@ -1,0 +1,1 @@
+"""Files as text and as TOML: decoding, reading with strict keys, and saving."""

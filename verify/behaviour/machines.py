@@ -1,0 +1,151 @@
+"""Small machines that allow just the sequences of traversals that a gadget does.
+
+They leave out idle visits, and have a > c wherever they have a > b and then b > c. A state takes
+the name of a position in `labels` that allows just what it does, if there is one.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
+from itertools import count
+from typing import NamedTuple
+
+from puzzles.errors import InputError
+from puzzles.families.machines import LoneMachine
+from puzzles.files.order import UNORDERED, port_order
+from puzzles.model.conditions import State, any_of, holds
+from puzzles.model.gadget import Gadget
+from puzzles.model.game import Game
+from puzzles.model.machines import Machine, Transition, Traversal, listed
+from puzzles.model.open_puzzle import OpenPuzzle, leaking
+from puzzles.model.traversing import game_from, gates, resting_states, why_no_traversals
+from verify.automata import difference, explore, minimise
+from verify.behaviour.inclusion import MemoryCheck
+from verify.behaviour.visits import Ends, Visits
+
+# Parts and checks are worked out while a file is read, where no limit of the user's is known.
+MOST_BYTES = 1 << 30
+# Looking for a machine with choices takes a search from every position that a visit can end in.
+MOST_ENDS_TRIED = 200
+
+
+class Leak(NamedTuple):
+    """A play in which something other than the agent gets into the corridor of `port`."""
+
+    port: str
+    moves: list[str]
+    visits: list[str]
+
+    def __str__(self) -> str:
+        return (
+            f"{leaking(self.port)}, after {listed(self.visits)} (the moves {' '.join(self.moves)})"
+        )
+
+
+def check_memory(bytes_held: int) -> None:
+    if bytes_held > MOST_BYTES:
+        raise InputError("it has too many positions to work out its machine; split it into parts")
+
+
+def first_leak(visits: Visits, starts: Iterable[State]) -> Leak | None:
+    puzzle = visits.game.puzzle
+    if not isinstance(puzzle, OpenPuzzle) or not puzzle.leaks:
+        return None
+    leaked = any_of(puzzle.leaks.values())
+    play = visits.play(map(visits.number, starts), lambda n: holds(leaked, visits.positions[n]))
+    if play is None:
+        return None
+    port = next(p for p, leak in puzzle.leaks.items() if holds(leak, visits.positions[play.last]))
+    return Leak(port, play.labels, visits.traversals(play.labels))
+
+
+def machine_of(
+    gadget: Gadget, state: str | None = None, check: MemoryCheck = check_memory
+) -> Machine:
+    """The machine that the gadget stands for, less its broken states. A leak is refused."""
+    if cause := why_no_traversals(gadget):
+        raise InputError(cause)
+    puzzle, game = gadget.puzzle, game_from(gadget, state)
+    (start,) = game.starts.values()
+    if isinstance(puzzle, LoneMachine) and len(gadget.assumptions) == bool(puzzle.checks):
+        broken = [
+            name for name, each in puzzle.named_states.items() if each in (puzzle.broken or ())
+        ]
+        return puzzle.machine._replace(start=puzzle.states[0][start[0]]).without(broken)
+    visits, named = Visits(game, gates(gadget), check), resting_states(gadget, game)
+    unchecked = isinstance(puzzle, OpenPuzzle) and puzzle.broken is None
+    if leak := first_leak(visits, named.values() if unchecked else [start]):
+        raise InputError(f"{leak}; mend that first")
+    if (order := port_order(gadget)) is None:
+        raise InputError(UNORDERED)
+    return compact(visits, start, named)._replace(ports=tuple(order))
+
+
+def deterministic(machine: Machine) -> Machine:
+    """The smallest deterministic machine with the same sequences."""
+    puzzle = LoneMachine(machine)
+    visits = Visits(Game.of(puzzle), gates(Gadget(puzzle, ports=puzzle.own_ports)), check_memory)
+    return minimal(visits, puzzle.start, {machine.start: puzzle.start, **puzzle.named_states})
+
+
+def minimal(visits: Visits, start: State, labels: Mapping[str, State] | None = None) -> Machine:
+    """The smallest deterministic machine."""
+    return _Classes(visits, start, labels or {}).machine(lambda ends: [ends])
+
+
+def compact(visits: Visits, start: State, labels: Mapping[str, State]) -> Machine:
+    """The same or, if that has fewer states, one that leaves the agent its useful choices.
+
+    A deterministic machine needs a state for every set of positions that the agent can choose from.
+    """
+    classes = _Classes(visits, start, labels)
+    without_choices = classes.machine(lambda ends: [ends])
+    if len(spots := {spot for ends in classes.of for spot in ends}) > MOST_ENDS_TRIED:
+        return without_choices
+    classes = _Classes(visits, start, labels, (frozenset([spot]) for spot in spots))
+    edges = classes.edges.__getitem__
+
+    @cache
+    def is_outdone(one: int, by: int) -> bool:
+        return one != by and not difference(edges, one, edges, by)
+
+    def useful(ends: Ends) -> list[Ends]:
+        singles = (visits.first([p]) for p in sorted(visits.positions[n] for n, _ in ends))
+        choices = {classes.of[single]: single for single in singles}
+        return [choices[n] for n in choices if not any(is_outdone(n, by) for by in choices)]
+
+    return min(without_choices, classes.machine(useful), key=lambda machine: len(machine.states))
+
+
+class _Classes:
+    """`of` gives two sets of positions the same number exactly if they allow the same sequences."""
+
+    def __init__(
+        self, visits: Visits, start: State, labels: Mapping[str, State], more: Iterable[Ends] = ()
+    ) -> None:
+        self.visits, self.first = visits, visits.first([start])
+        self.named = {name: visits.first([position]) for name, position in labels.items()}
+        table = explore(visits.after, [self.first, *self.named.values(), *more])
+        classes, self.edges = minimise(table.edges, visits.hold)
+        self.of = dict(zip(table.nodes, classes, strict=True))
+
+    def machine(self, choices: Callable[[Ends], list[Ends]]) -> Machine:
+        """`choices` splits where a traversal can end into the machine's next states."""
+        met = {self.of[self.first]: self.first}  # The first set that is met speaks for its class.
+
+        def traversals(number: int) -> Iterator[tuple[Traversal, int]]:
+            for traversal, ends in self.visits.after(met[number]):
+                for choice in choices(ends):
+                    met.setdefault(self.of[choice], choice)
+                    yield traversal, self.of[choice]
+
+        states = explore(traversals, list(met))
+        taken = {self.of[ends]: name for name, ends in reversed(self.named.items())}
+        spare = (name for n in count(1) if (name := f"q{n}") not in self.named)
+        names = [taken.get(number) or next(spare) for number in states.nodes]
+        transitions = (
+            Transition(source, entry, exit, names[target])
+            for source, row in zip(names, states.edges, strict=True)
+            for (entry, exit), target in row
+            if (entry, source) != (exit, names[target])
+        )
+        return Machine(self.visits.ports, names[0], tuple(transitions))

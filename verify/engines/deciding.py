@@ -1,0 +1,173 @@
+"""Runs engines on a query. Whatever they say passes through here, and is replayed on the rules."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from time import monotonic
+
+from puzzles.errors import unknown
+from verify import memory
+from verify.answers import (
+    INTERRUPTED,
+    OUT_OF_MEMORY,
+    TIMED_OUT,
+    Answer,
+    EngineError,
+    Limits,
+    Stopped,
+)
+from verify.engines.search import bfs, machine_code
+from verify.engines.search.judges import endings
+from verify.queries import DeadEnd, Query, Reach, Watch
+
+SHORTEST_ENGINES = ("auto", "sat", "maxsat", "cpsat", "ic3", "bfs")
+ENGINES = (*SHORTEST_ENGINES, "compose")
+BOUNDED_ENGINES = ("sat", "maxsat", "cpsat")
+# Search gets this long before any process is started, which is enough for most work.
+QUICK_SECONDS = 0.2
+# Search under a watcher is slow, so past this many states composition gets a try.
+STATES_BEFORE_COMPOSING = 500
+# What the others get to shorten a play that composition found, where any play will do.
+SECONDS_TO_SHORTEN = 3
+
+
+def decide(
+    query: Query,
+    engine: str = "auto",
+    limits: Limits = Limits(),  # noqa: B008
+    any_play: bool = False,
+) -> Answer:
+    """The best that is known when the query is settled, a limit is met or Ctrl-C is pressed.
+
+    With `any_play`, a play that composition found need not be made shortest.
+    """
+    if engine not in ENGINES:
+        raise unknown("engine", engine, ENGINES)
+    tally = _Tally(query, engine, limits, any_play)
+    try:
+        begun = _search_briefly(tally) if engine in ("auto", "bfs") else None
+        if not tally.settled:
+            _race(tally, _contestants(tally) if engine == "auto" else [engine], begun)
+        is_full = not tally.settled and tally.best.stopped == OUT_OF_MEMORY
+        if is_full and engine in ("auto", "bfs") and bfs.compile_if_due(limits):
+            _race(tally, ["bfs"], None)  # Compiled, it holds several times as many states.
+        if not tally.settled and (limits.deadline or limits.memory):
+            bfs.advise(query, limits)
+        # A play is replayed on the rules, so it needs no second opinion unless it must be shortest.
+        if limits.confirm and tally.settled and not (any_play and tally.best.moves is not None):
+            from verify.engines.confirmation import second_opinion
+
+            tally.best = second_opinion(query, tally.best, limits, decide)
+    except MemoryError:
+        return tally.best._replace(stopped=OUT_OF_MEMORY)
+    except Stopped as stop:
+        return tally.best._replace(stopped=str(stop))
+    except KeyboardInterrupt:
+        return tally.best._replace(stopped=INTERRUPTED)
+    return tally.best._replace(stopped=None) if tally.settled else tally.best
+
+
+class _Tally:
+    def __init__(self, query: Query, engine: str, limits: Limits, any_play: bool) -> None:
+        self.query, self.limits, self.best = query, limits, Answer(engine)
+        self.is_auto, self.any_play = engine == "auto", any_play
+
+    @property
+    def may_compose(self) -> bool:
+        """Composition pays on graphs. A lone bubble's goal is as quickly found by search."""
+        puzzle = self.query.game.puzzle
+        suits = not isinstance(self.query, DeadEnd) and (self.any_play or not puzzle.walker)
+        return self.is_auto and suits and self.best.moves is None and puzzle.graph() is not None
+
+    @property
+    def settled(self) -> bool:
+        return self.best.settles(self.limits.max_moves)
+
+    def add(self, news: Answer) -> None:
+        if news.moves is not None:
+            if news.start is None or not endings(self.query, news.start, news.moves):
+                raise EngineError(f"{news.engine} gave a play that the rules do not bear out")
+            if self.limits.max_moves is not None and len(news.moves) > self.limits.max_moves:
+                news = news._replace(start=None, moves=None)
+        if self.any_play and news.engine == "compose" and news.moves is not None:
+            self.limits = self.limits.at_most(SECONDS_TO_SHORTEN)
+        self.best = self.best.merged(news)
+        if self.limits.progress:
+            self.limits.progress(self.best)
+
+
+def _search_briefly(tally: _Tally) -> Iterator[Answer] | None:
+    """Returns the search if it is unfinished, and already as fast as it will get."""
+    limits = tally.limits
+    bfs.compile_if_due(limits)
+    until = monotonic() + min(QUICK_SECONDS, limits.seconds_left)
+    query = tally.query
+    to_try = isinstance(query, Watch) and not query.game.puzzle.walker
+    for news in (search := bfs.search(query, limits)):
+        tally.add(news)
+        if to_try and not tally.settled and (news.states or 0) > STATES_BEFORE_COMPOSING:
+            from verify.engines.compose.engine import briefly
+
+            to_try = False
+            if tally.may_compose:
+                tally.add(briefly(query, limits))
+        if tally.settled or news.stopped:
+            break
+        if monotonic() > until:
+            may_improve = not machine_code.is_cached() and bfs.can_compile(limits)
+            return None if may_improve else search
+    return None
+
+
+def _contestants(tally: _Tally) -> list[str]:
+    """Search suits long plays, MaxSAT many commuting moves, and IC3 local reasons for a "no"."""
+    query = tally.query
+    commuting = isinstance(query, Reach) and query.game.unrestricted
+    composing = ["compose"] if tally.may_compose else []
+    if query.game.puzzle.walker:
+        return ["bfs", "ic3", *composing]
+    return ["bfs", "maxsat" if commuting else "sat", "ic3", *composing]
+
+
+def _race(tally: _Tally, engines: Sequence[str], begun: Iterator[Answer] | None) -> None:
+    from verify import children
+    from verify.processes import Race
+
+    limits = tally.limits._replace(progress=None)
+    if not memory.IS_MEASURED:  # Otherwise the race shares it out by need.
+        limits = limits._replace(memory=limits.budget // len(engines))
+    if limits.seconds_left <= 0:
+        tally.best = tally.best._replace(stopped=TIMED_OUT)
+        return
+    if not {*engines} <= {"bfs", "compose"}:
+        import verify.engines.translation  # noqa: F401  (once here, rather than in every child)
+    jobs = [partial(answers, tally.query, engine, limits) for engine in engines]
+    if begun is not None and children.FORK:
+        jobs[engines.index("bfs")] = partial(iter, begun)  # A fork can go on from here.
+    counted_to = monotonic()
+    try:
+        with Race(jobs, limits) as race:
+            for news in race:
+                if news.engine == "bfs" and bfs.is_packed(tally.query):
+                    bfs.count_search(monotonic() - counted_to)
+                    counted_to = monotonic()
+                tally.add(news)
+                if tally.settled:
+                    return
+                race.limits = race.limits._replace(deadline=tally.limits.deadline)
+                if tally.best.moves is not None and "ic3" in engines[1:]:
+                    race.retire(engines.index("ic3"))  # It was there to say "never".
+    except Stopped as stop:
+        tally.best = tally.best._replace(stopped=str(stop))
+
+
+def answers(query: Query, engine: str, limits: Limits) -> Iterator[Answer]:
+    """One engine's reports, in this process and not yet replayed."""
+    if engine == "bfs":
+        return bfs.search(query, limits, may_compile=True)
+    if engine == "compose":
+        from verify.engines.compose.engine import answer
+
+        return iter([answer(query, limits)])
+    from verify.engines.translation import symbolic_answers
+
+    return symbolic_answers(query, engine, limits.max_moves)

@@ -1,0 +1,142 @@
+"""The `bfs` engine: the fastest search that suits the query and the work done so far."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from time import monotonic
+from typing import TypeGuard
+
+from puzzles.model.conditions import holds
+from verify import memory
+from verify.answers import Answer, Limits, Stopped
+from verify.engines.search import machine_code
+from verify.queries import Query, Reach
+
+# Python searches until it has spent, in this process, about what the alternative costs.
+SECONDS_BEFORE_LOADING = 0.08
+SECONDS_BEFORE_COMPILING = 1.5
+# Compiling is begun against the clock only if it is likely to finish.
+SECONDS_TO_COMPILE = 12
+# One try may be against the clock, and one before it starts. A third would fail as they did.
+MOST_TRIES = 2
+MOST_VARIABLES_COPIED = 200
+
+
+class _Spent:
+    seconds = 0.0
+    tries = 0
+    has_advised = False
+
+
+def count_search(seconds: float) -> None:
+    """Add time that was spent searching in Python, here or in a child."""
+    _Spent.seconds += seconds
+
+
+def worth_compiling() -> bool:
+    is_due = _Spent.seconds > SECONDS_BEFORE_COMPILING and _Spent.tries < MOST_TRIES
+    return is_due and not machine_code.faults and not machine_code.is_cached()
+
+
+def can_compile(limits: Limits) -> bool:
+    has_time = limits.seconds_left > SECONDS_TO_COMPILE
+    return has_time and memory.spare() > machine_code.BYTES_TO_COMPILE
+
+
+def compile_if_due(limits: Limits) -> bool:
+    """Compile in a child that no race can end, if that pays and fits. Returns whether it did."""
+    if not worth_compiling():
+        return False
+    from verify.processes import call
+
+    with memory.limited(limits.memory), suppress(Stopped):
+        if can_compile(limits):
+            _Spent.tries += 1
+            machine_code.try_loading(partial(call, limits, machine_code.compile_kernels))
+    return bool(machine_code.loaded)
+
+
+def advise(query: Query, limits: Limits) -> None:
+    """Say, once, if these limits are why an unfinished search has not been compiled."""
+    if (
+        is_packed(query)
+        and worth_compiling()
+        and not can_compile(limits)
+        and not _Spent.has_advised
+    ):
+        import logging
+
+        _Spent.has_advised = True
+        logging.getLogger("gadgetcheck").warning(
+            "the limits left no room to compile the search, so it ran slowly, in Python; "
+            "a timed batch, or a run without --timeout and --memory, compiles it for good"
+        )
+
+
+def _switch(limits: Limits, may_compile: bool) -> bool:
+    if machine_code.loaded or machine_code.faults or _Spent.seconds <= SECONDS_BEFORE_LOADING:
+        return bool(machine_code.loaded)
+    if machine_code.is_cached():
+        if memory.spare() > machine_code.BYTES_TO_LOAD:
+            machine_code.try_loading()
+    elif may_compile and worth_compiling() and can_compile(limits):
+        machine_code.try_loading()
+    return bool(machine_code.loaded)
+
+
+def search(query: Query, limits: Limits, may_compile: bool = False) -> Iterator[Answer]:
+    puzzle = query.game.puzzle
+    if not is_packed(query):
+        return _by_the_judges(query, limits)
+    if holds(query.target, puzzle.start):
+        return iter([Answer("bfs", 0, puzzle.start, (), states=1)])
+    return _packed(query, limits, may_compile)
+
+
+def is_packed(query: Query) -> TypeGuard[Reach]:
+    """Whether the kernels could serve."""
+    return isinstance(query, Reach) and query.game.unrestricted and _from_the_start(query)
+
+
+def _from_the_start(query: Query) -> bool:
+    return list(query.game.starts.values()) == [query.game.puzzle.start]
+
+
+def _by_the_judges(query: Query, limits: Limits) -> Iterator[Answer]:
+    from verify.engines.search.plain import Search
+
+    puzzle = query.game.puzzle
+    if puzzle.walker and len(puzzle.start) > MOST_VARIABLES_COPIED and _from_the_start(query):
+        from verify.engines.search import sparse
+
+        return sparse.search(query, limits)
+    return Search(query).run(limits)
+
+
+def _packed(query: Reach, limits: Limits, may_compile: bool) -> Iterator[Answer]:
+    puzzle, target = query.game.puzzle, query.target
+    if _switch(limits, may_compile):
+        from verify.engines.search import compiled, small_board
+
+        if (tuned := small_board.search(puzzle, target, limits)) is not None:
+            yield from tuned
+            return
+    from verify.engines.search.packed import PackedSearch
+    from verify.engines.search.packing import Packing
+
+    packing = Packing(puzzle)
+    if (tests := packing.tests(target)) is None:
+        yield from _by_the_judges(query, limits)
+    elif machine_code.loaded:
+        yield from compiled.by_rules(PackedSearch(packing, tests), limits)
+    else:
+        began = monotonic()
+        for answer in PackedSearch(packing, tests).run(limits):
+            count_search(monotonic() - began)
+            yield answer
+            if not answer.settles(limits.max_moves) and _switch(limits, may_compile):
+                break
+            began = monotonic()
+        else:
+            return
+        yield from _packed(query, limits, may_compile)  # The states so far have been let go.

@@ -1,0 +1,174 @@
+"""Breadth-first search by the compiled kernels, in slices short enough to stop between."""
+
+import ctypes
+import mmap
+import sys
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from verify import memory
+from verify.answers import OUT_OF_MEMORY, Answer, Limits
+from verify.engines.search import machine_code
+from verify.engines.search import protocol as p
+from verify.engines.search.packed import PackedSearch
+from verify.engines.search.packing import WORD, Rule
+
+WORK_PER_SLICE = 400_000
+ONES = (1 << WORD) - 1
+# Beside its key, a state has a parent. The table has a power of two slots, and is half empty.
+PARENT_BYTES = SLOT_BYTES = 4
+REUSABLE_BYTES = 5 << 20
+# Otherwise Linux counts untouched pages as promised, and under a large budget refuses to fork.
+_NO_RESERVE = getattr(mmap, "MAP_NORESERVE", 0x4000) if sys.platform == "linux" else 0
+_spare: list["Arena"] = []
+
+
+class Region:
+    """Address space, of which only the pages that are touched take memory."""
+
+    def __init__(self, size: int) -> None:
+        flags = {} if sys.platform == "win32" else {"flags": mmap.MAP_PRIVATE | _NO_RESERVE}
+        self.bytes = mmap.mmap(-1, -(-size // 8) * 8, **flags)
+        self.address = ctypes.addressof(ctypes.c_char.from_buffer(self.bytes))
+        self.wide = memoryview(self.bytes).cast("Q")
+        self.narrow = memoryview(self.bytes).cast("i")
+
+
+class Arena:
+    """The memory of a search: its budget, or as much of that as the system will promise."""
+
+    def __init__(self, budget: int) -> None:
+        self.budget = self.granted = budget
+        while not self._reserve():
+            self.granted //= 2
+
+    def _reserve(self) -> bool:
+        most = _capacity(self.granted, 1)
+        try:
+            sizes = self.granted + 8, 4 * most + 8, max(16 * most, 1 << 14)
+            self.keys, self.parents, self.table = map(Region, sizes)
+        except OSError:
+            if not most:
+                raise MemoryError from None
+            return False
+        return True
+
+
+@lru_cache
+def _capacity(size: int, words: int) -> int:
+    """The most states that fit in this many bytes, with the table that they need."""
+    each = 8 * words + PARENT_BYTES
+    return max(0, *(min(1 << n - 1, (size - (SLOT_BYTES << n)) // each) for n in range(1, 32)))
+
+
+class Run:
+    """One search from a key of one word. A batch reuses its memory, to save faulting it in."""
+
+    def __init__(self, kernel: str, limits: Limits, first_key: int, drivers: int) -> None:
+        self.kernel = machine_code.loaded[kernel]
+        try:
+            spare = _spare.pop()
+        except IndexError:
+            spare = None
+        self.arena = spare if spare and spare.budget == limits.budget else Arena(limits.budget)
+        self.room = min(self.arena.granted, memory.room(limits))
+        self.arena.keys.wide[0] = first_key
+        self.control = control = array("q", bytes(8 * p.CONTROL_SIZE))
+        control[p.COUNT] = control[p.LAYER_END] = control[p.WORDS] = 1
+        control[p.MAX_DEPTH] = (
+            1 << 62 if limits.max_moves is None else min(limits.max_moves, 1 << 62)
+        )
+        control[p.DRIVERS] = drivers
+
+    def advance(self, words: int, first: int, second: int) -> int:
+        control, arena = self.control, self.arena
+        control[p.NEW_WORDS], control[p.ROOM] = words, _capacity(self.room, words)
+        if control[p.COUNT] >= control[p.ROOM]:
+            return p.FULL
+        control[p.STOP_AT] = (
+            control[p.HEAD] + 1 + WORK_PER_SLICE // (control[p.DRIVERS] * words + 8)
+        )
+        regions = arena.keys.address, arena.parents.address, arena.table.address
+        return self.kernel(address(control), *regions, first, second)
+
+    def path(self) -> list[int]:
+        """The keys from the start to the last state found."""
+        size, keys = 8 * self.control[p.WORDS], self.arena.keys.bytes
+        states = [self.control[p.COUNT] - 1]
+        while states[-1]:
+            states.append(self.arena.parents.narrow[states[-1]])
+        return [
+            int.from_bytes(keys[n * size : n * size + size], "little") for n in reversed(states)
+        ]
+
+    def report(self, status: int) -> Answer:
+        return Answer(
+            "bfs",
+            self.control[p.DEPTH] + 1,
+            unreachable=status == p.EXHAUSTED,
+            states=self.control[p.COUNT],
+            stopped=OUT_OF_MEMORY if status == p.FULL else None,
+        )
+
+    def __del__(self) -> None:
+        small = hasattr(self, "control") and self.control[p.COUNT] < _capacity(
+            REUSABLE_BYTES, self.control[p.WORDS]
+        )
+        if small and self.arena.granted == self.arena.budget and not _spare:
+            _spare.append(self.arena)
+
+
+def address(numbers: "array[int]") -> int:
+    return numbers.buffer_info()[0]
+
+
+def by_rules(search: PackedSearch, limits: Limits) -> Iterator[Answer]:
+    """The start must not be a target."""
+    packing = search.packing
+    bases = [4 * len(packing.drivers)]
+    for driver in packing.drivers:
+        bases.append(bases[-1] + (1 << driver.width))
+    index = Region(8 * bases[-1] + 8)
+    for i, (shift, width, *_) in enumerate(packing.drivers):
+        word, bit = divmod(shift, WORD) if width else (0, 0)
+        index.wide[4 * i : 4 * i + 4] = array("Q", [word, bit, (1 << width) - 1, bases[i]])
+    rules = array("Q", [0])
+    run = Run("by_rules", limits, 0, len(packing.drivers))
+    run.control[p.TARGETS] = _append(rules, [(*test, 0, 0, "") for test in search.targets])
+    words = lookups = 1
+    while True:
+        if packing.bits > words * WORD:
+            words = max(-(-packing.bits // WORD), words + words // 4)
+        status = run.advance(words, index.address, address(rules))
+        if status == p.FOUND:
+            yield search.answer(run.path(), run.control[p.COUNT])
+            return
+        if status == p.UNKNOWN_RULES:
+            slot = run.control[p.RESULT]
+            number = bisect_right(bases, slot) - 1
+            found = search.books[number][2][slot - bases[number]]
+            index.wide[slot] = _append(rules, found)
+            if (lookups := lookups + 1) % 64:
+                continue
+        yield run.report(status)
+        if status not in (p.PAUSED, p.UNKNOWN_RULES):
+            return
+
+
+def _append(table: "array[int]", rules: Sequence[Rule]) -> int:
+    """Write the rules as the kernel reads them, a word at a time. Returns where they begin."""
+    begins = len(table)
+    table.append(len(rules))
+    for mask, want, gaps, wipe, flip, _ in rules:
+        terms, rest = [], mask | wipe | flip
+        while rest:
+            word = (rest.bit_length() - 1) // WORD
+            terms += [word, *(bits >> word * WORD & ONES for bits in (mask, want, wipe, flip))]
+            rest &= (1 << word * WORD) - 1
+        table.extend([2 + len(terms), 2 + len(terms) + p.GAP_SIZE * len(gaps), *terms])
+        for gap in gaps:
+            word = (gap[0].bit_length() - 1) // WORD
+            table.extend([word, *(bits >> word * WORD for bits in gap)])
+    return begins

@@ -1,0 +1,186 @@
+"""States as integers, and moves as rules on their bits.
+
+A cell gets its bits only when a rule first mentions it, and they count on from its value at the
+start. So the start is 0, and what never comes near a move costs nothing.
+
+A walker's place is kept once, as a number. Cells then need no code for it, and one that holds only
+one other thing needs no bits at all.
+"""
+
+from collections.abc import Container, Iterator
+from itertools import groupby, product
+from typing import NamedTuple
+
+from puzzles.model.conditions import Condition, Is, Join, Not, State
+from puzzles.model.puzzle import Move, Puzzle
+
+WORD = 64
+MOST_TESTS = 64
+NOBODY = -1
+# A state falls in the gap (mask, low, span) if (state - low) & mask <= span.
+Gap = tuple[int, int, int]
+# It passes the test (mask, want, gaps) if state & mask == want, and it falls in no gap.
+Test = tuple[int, int, tuple[Gap, ...]]
+# A rule is a test, then wipe and flip, then its move's name. It leads to (state | wipe) ^ flip.
+Rule = tuple[int, int, tuple[Gap, ...], int, int, str]
+ALWAYS: Test = 0, 0, ()
+
+
+class Field(NamedTuple):
+    """`values` are in the order of their codes."""
+
+    shift: int
+    width: int
+    values: list[int]
+    codes: dict[int, int]
+
+    @property
+    def mask(self) -> int:
+        return (1 << self.width) - 1 << self.shift
+
+    def code(self, packed: int) -> int:
+        return packed >> self.shift & (1 << self.width) - 1
+
+
+class Packing:
+    """The rules that can apply to a state are found by the codes in its `drivers`."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.puzzle, self.bits = puzzle, 0
+        self.fields: dict[int, Field] = {}
+        self._tests: dict[Is, Test | None] = {}
+        self.walker, self.places = puzzle.walker or (NOBODY, 0)
+        self.drivers, self.leaders = [], list(puzzle.leaders)
+        if self.places:
+            # A walker that is away is at `places`.
+            self.first = min(next(iter(puzzle.leading(puzzle.start)), self.places), self.places)
+            self.drivers.append(self._allocate(self.places.bit_length(), []))
+        self.drivers += map(self.field, self.leaders)
+
+    def _allocate(self, width: int, values: list[int]) -> Field:
+        if self.bits % WORD + width > WORD:
+            self.bits += -self.bits % WORD
+        self.bits += width
+        return Field(self.bits - width, width, values, {v: n for n, v in enumerate(values)})
+
+    def field(self, cell: int) -> Field:
+        if cell not in self.fields:
+            values, start = list(self.puzzle.values(cell)), self.puzzle.start[cell]
+            if cell < self.places and values != [self.walker]:
+                values = [value for value in values if value != self.walker]
+            first = values.index(start) if start in values else 0
+            width = (len(values) - 1).bit_length()
+            self.fields[cell] = self._allocate(width, values[first:] + values[:first])
+        return self.fields[cell]
+
+    def rules(self, driver: int, code: int) -> Iterator[Rule]:
+        if self.places and driver == 0:
+            cell, value = code ^ self.first, self.walker
+            if cell == self.places:
+                return
+        else:
+            cell = self.leaders[driver - bool(self.places)]
+            value = self.fields[cell].values[code]
+        for move in self.puzzle.lead(cell, value):
+            if (rule := self._rule(move, cell, value)) is not None:
+                yield rule
+
+    def _rule(self, move: Move, leader: int, led_by: int) -> Rule | None:
+        mask = want = wipe = flip = 0
+        gaps: tuple[Gap, ...] = ()
+        for need in move.needs[1:]:
+            if need.variable == leader:
+                test = ALWAYS if led_by in need.values else None
+            elif need in self._tests:
+                test = self._tests[need]
+            else:
+                test = self._tests[need] = self._has(*need)
+            if test is None or (want ^ test[1]) & mask & test[0]:
+                return None
+            mask, want, gaps = mask | test[0], want | test[1], gaps + test[2]
+        place = source = min(leader, self.places)
+        for cell, value in move.sets:
+            if cell < self.places and value == self.walker:
+                place = cell
+            elif cell == place == source < self.places:
+                place = self.places
+            field = self.field(cell)
+            if cell == leader:
+                old = self._bits(field, led_by)
+            elif mask & field.mask:
+                old = want & field.mask
+            else:
+                wipe |= (old := field.mask)
+            flip |= old ^ self._bits(field, value)
+        return mask, want, gaps, wipe, flip | source ^ place, move.name
+
+    def _bits(self, field: Field, value: int) -> int:
+        """The cell under the walker has the code 0."""
+        return field.codes.get(value, 0) << field.shift
+
+    def _has(self, cell: int, values: Container[int], truth: bool = True) -> Test | None:
+        """The test that the cell's code is that of one of the values; None if it cannot be."""
+        field = self.field(cell)
+        fits = [(value in values) == truth for value in field.values]
+        if all(fits) or not any(fits):
+            return ALWAYS if any(fits) else None
+        if fits.count(True) == 1:
+            return field.mask, fits.index(True) << field.shift, ()
+        runs = [list(run) for fit, run in groupby(range(len(fits)), fits.__getitem__) if not fit]
+        spans = [(run[0], run[-1]) for run in runs]
+        if not fits[0] and not fits[-1]:  # The last run goes on, past unused codes, into the first.
+            spans = [*spans[1:-1], (spans[-1][0], spans[0][1] + (1 << field.width))]
+        return 0, 0, tuple((field.mask, a << field.shift, b - a << field.shift) for a, b in spans)
+
+    def tests(self, condition: Condition, truth: bool = True) -> list[Test] | None:
+        """Tests of which one passes exactly if the condition has this truth; None if too many."""
+        if isinstance(condition, Not):
+            return self.tests(condition.part, not truth)
+        if isinstance(condition, Is):
+            return self._tests_of_cell(*condition, truth)
+        if not isinstance(condition, Join):
+            return None
+        every = condition.every == truth
+        tests = [ALWAYS] if every else []
+        for part in condition.parts:
+            if (more := self.tests(part, truth)) is None:
+                return None
+            if every:
+                tests = [
+                    (m | n, w | x, gaps + others)
+                    for (m, w, gaps), (n, x, others) in product(tests, more)
+                    if not (w ^ x) & m & n
+                ]
+            else:
+                tests += more
+            if len(tests) > MOST_TESTS:
+                return None
+        return tests
+
+    def _tests_of_cell(self, cell: int, values: Container[int], truth: bool) -> list[Test]:
+        tests = [test] if (test := self._has(cell, values, truth)) else []
+        if cell >= self.places:
+            return tests
+        mask, here = self.drivers[0].mask, cell ^ self.first
+        if (self.walker in values) == truth:
+            return [*tests, (mask, here, ())]
+        return [(m, w, (*gaps, (mask, here, 0))) for m, w, gaps in tests]
+
+    def read(self, packed: int, cell: int) -> int:
+        if cell < self.places and self.drivers[0].code(packed) ^ self.first == cell:
+            return self.walker
+        field = self.fields.get(cell)
+        return self.puzzle.start[cell] if field is None else field.values[field.code(packed)]
+
+    def unpack(self, packed: int) -> State:
+        state = list(self.puzzle.start)
+        for cell in self.fields:
+            state[cell] = self.read(packed, cell)
+        return tuple(state)
+
+
+def clears(state: int, gaps: tuple[Gap, ...]) -> bool:
+    for mask, low, span in gaps:  # noqa: SIM110  (a third of the time of all())
+        if state - low & mask <= span:
+            return False
+    return True

@@ -1,0 +1,87 @@
+"""Confirms by SAT that a listed set of states holds the starts, is closed, and has no bad state.
+
+The list is only a guess, so nothing here trusts the search that made it.
+"""
+
+from collections.abc import Callable, Iterable
+
+from encoders.obligations import over_one_step
+from encoders.system import YES, Part, System, simplified, then
+from encoders.unrolling import Formula
+from verify.engines.symbolic.solver import check_invariants, unmet
+
+NONE, ALL = 0, 1
+
+
+class ClosedSet:
+    """Each cube has the literals of one state. A method names the obligation that fails, if any.
+
+    A set may refine one that is known to be closed: it is then those states of `within` that are
+    listed, or in which the latch `when` is false.
+    """
+
+    def __init__(
+        self,
+        system: System,
+        cubes: Iterable[Iterable[int]],
+        within: "ClosedSet | None" = None,
+        when: int = YES,
+    ) -> None:
+        check_invariants(system, within.system.invariants if within else ())
+        self.system: System = system
+        assert within is None or within.system.atoms.items() <= system.atoms.items()
+        self.within, self.when = within, when
+        self.diagram = _Diagram(system.basis[::-1], cubes)
+
+    def gap(self) -> str | None:
+        """A start outside the set, or a step out of it."""
+        initiation = over_one_step(self.system, self.system.start)
+        consecution = self._from_a_member(self.system.step)
+        consecution.cases = [] if self.within else self.system.actions
+        for formula, rename in ((initiation, int), (consecution, then)):
+            formula.extend(simplified([[rename(self.when)]]))
+            self.diagram.require(formula, inside=False, rename=rename)
+        return unmet({"initiation": initiation, "consecution": consecution})
+
+    def bad_member(self) -> str | None:
+        safety = self._from_a_member(self.system.observe)
+        safety.add([self.system.bad])
+        return unmet({"safety": safety})
+
+    def _from_a_member(self, part: Part) -> Formula:
+        formula = over_one_step(self.system, part)
+        formula.extend(self.system.invariants)
+        self.diagram.require(formula, inside=True, when=self.when)
+        if self.within:
+            self.within.diagram.require(formula, inside=True)
+        return formula
+
+
+class _Diagram:
+    """The set as a reduced decision diagram, which is far smaller than the list."""
+
+    def __init__(self, latches: list[int], cubes: Iterable[Iterable[int]]) -> None:
+        bits = {latch: 1 << i for i, latch in enumerate(latches)}
+        layer = {sum(filter(None, map(bits.get, cube))): ALL for cube in cubes}
+        self.nodes: dict[tuple[int, int, int], int] = {}
+        for latch in latches:
+            above = {}
+            for prefix in {key >> 1 for key in layer}:
+                low, high = layer.get(2 * prefix, NONE), layer.get(2 * prefix + 1, NONE)
+                above[prefix] = (
+                    low
+                    if low == high
+                    else self.nodes.setdefault((latch, low, high), len(self.nodes) + 2)
+                )
+            layer = above
+        self.root = layer.get(0, NONE)
+
+    def require(
+        self, formula: Formula, inside: bool, rename: Callable[[int], int] = int, when: int = YES
+    ) -> None:
+        """Each node on the state's path is marked, and the wrong leaf may not be."""
+        marks = [formula.variable() for _ in range(len(self.nodes) + 2)]
+        formula.extend(simplified([[-when, marks[self.root]], [-marks[NONE if inside else ALL]]]))
+        for (latch, low, high), node in self.nodes.items():
+            formula.add([-marks[node], rename(latch), marks[low]])
+            formula.add([-marks[node], -rename(latch), marks[high]])
