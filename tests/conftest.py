@@ -7,6 +7,10 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
+from gadgetcheck.assembly.loading import load_gadget
+from gadgetcheck.cli import main
+from gadgets import LIBRARY
+
 ROOT = Path(__file__).parent.parent
 
 # A run in the background of a shell ignores Ctrl-C, and so would the commands that tests start.
@@ -46,8 +50,6 @@ def data():
 @pytest.fixture
 def command(capsys, monkeypatch, tmp_path):
     """Runs the command line in a scratch folder, and gives its status, output and errors."""
-    from gadgetcheck.cli import main
-
     monkeypatch.chdir(tmp_path)
 
     def run(*words):
@@ -60,3 +62,34 @@ def command(capsys, monkeypatch, tmp_path):
         return SimpleNamespace(status=status, out=out, err=err, rows=rows)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return ROOT / "examples"
+
+
+@pytest.fixture
+def written(tmp_path):
+    """`written(text)` saves a gadget file and loads it."""
+
+    def write(text, name="whole.toml"):
+        (tmp_path / name).write_text(text)
+        return load_gadget(tmp_path / name)
+
+    return write
+
+
+@pytest.fixture
+def altered(tmp_path):
+    """`altered(name, old, new, ...)` copies a library file with changes, and gives the folder."""
+
+    def alter(name, *changes):
+        text = (LIBRARY / f"{name}.toml").read_text()
+        for old, new in zip(changes[::2], changes[1::2], strict=True):
+            assert old in text
+            text = text.replace(old, new)
+        (tmp_path / f"{name}.toml").write_text(text)
+        return tmp_path
+
+    return alter
