@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from gadgets import LIBRARY
 from puzzles.families.machines import LoneMachine
-from puzzles.model.machines import Machine, turnings
+from puzzles.model.machines import Machine
+from puzzles.model.plane import turnings
 from puzzles.text.documents import parse_document
 from verify.behaviour.machines import deterministic
 

@@ -11,7 +11,7 @@ from puzzles.families.subway import Subway
 from puzzles.families.tokens import OUTSIDE
 from puzzles.files.order import port_order
 from puzzles.model.gadget import Gadget
-from puzzles.model.machines import turnings
+from puzzles.model.plane import turnings
 
 AND_AND_OR = (["blue", "red", "red"], ["blue", "blue", "blue"])
 

@@ -17,7 +17,8 @@ from gadgetcheck.finding.networks import Network, Piece, Stock, piece_of
 from gadgetcheck.finding.watching import Watch
 from gadgetcheck.finding.workspace import IF_ACCEPTED, NONE, WORD_BITS, Workspace, new_workspace
 from puzzles.families.subway import Edge
-from puzzles.model.machines import Machine, Transition, turnings
+from puzzles.model.machines import Machine, Transition
+from puzzles.model.plane import turnings
 from verify.claims.shape import MOST_EDGES, is_valid_vertex
 
 # The plugs: at the start, the bubble can come to the vertex by this half-edge, or go from it.

@@ -12,7 +12,8 @@ from gadgetcheck.finding.family import Document, Draft, Family
 from gadgetcheck.finding.networks import Network, Piece, Stock, load_empty, piece_of
 from gadgetcheck.finding.watching import Watch
 from gadgetcheck.finding.workspace import ALWAYS, NONE, OUTSIDE, Workspace
-from puzzles.model.machines import Machine, Transition, turnings
+from puzzles.model.machines import Machine, Transition
+from puzzles.model.plane import turnings
 
 PORT, HALL, NEXT, REST, SEAL = range(5)
 FITS = (*((PORT, plug) for plug in (PORT, HALL, NEXT, REST, SEAL)), (REST, HALL))

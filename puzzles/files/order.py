@@ -1,13 +1,12 @@
 """The order in which a gadget's ports go round it. On a board, that is read off the board."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from puzzles.families.open_grid import OpenGrid
 from puzzles.families.unit_rush_hour import UnitRushHour
 from puzzles.model.gadget import Gadget
 from puzzles.model.grid import SIDES, Cell
-from puzzles.model.machines import turnings
 from puzzles.model.ports import Crossing
 
 # Up to this many ports, all cyclic orders are rotations or reflections of each other.
@@ -33,10 +32,6 @@ def port_order(gadget: Gadget, gates: Mapping[str, Crossing] | None = None) -> l
         return None
     first = order.index(listed[0])
     return order[first:] + order[:first]
-
-
-def same_order(one: Sequence[str], other: Sequence[str]) -> bool:
-    return tuple(other) in turnings(one)
 
 
 def stubs_of(gadget: Gadget) -> dict[str, tuple[Cell, str]]:

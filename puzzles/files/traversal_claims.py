@@ -4,10 +4,11 @@ from collections.abc import Callable, Collection
 
 from puzzles.errors import InputError, quoted, unknown
 from puzzles.families.keys.traversals import read_pattern
-from puzzles.files.order import UNORDERED, port_order, same_order
+from puzzles.files.order import UNORDERED, port_order
 from puzzles.model.gadget import Gadget
 from puzzles.model.game import Game
 from puzzles.model.machines import listed
+from puzzles.model.plane import same_order
 from puzzles.model.traversing import (
     Simulated,
     Traversing,

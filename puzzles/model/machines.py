@@ -80,9 +80,3 @@ class Machine(NamedTuple):
 
 def listed(traversals: Sequence[object]) -> str:
     return ", ".join(map(str, traversals))
-
-
-def turnings(ports: Sequence[str]) -> list[tuple[str, ...]]:
-    """Every rotation of this cyclic order, and then of its reflection."""
-    ways = (tuple(ports), tuple(reversed(ports)))
-    return list(dict.fromkeys(way[i:] + way[:i] for way in ways for i in range(len(way))))

@@ -93,7 +93,7 @@ def _enclosed_port(gadget: Gadget) -> str | None:
 
 
 def _misplaced_ports(gadget: Gadget) -> str | None:
-    from puzzles.files.order import same_order
+    from puzzles.model.plane import same_order
     from verify.claims.coast import Coast
 
     if (order := (coast := Coast(gadget)).order()) and not same_order(order, list(coast.stubs)):
@@ -116,7 +116,8 @@ def compared_order(gadget: Gadget, claim: Claim) -> tuple[bool | None, list[str]
         return None, []
     if (other := claim.reference.gadget) is None:
         return True, []
-    from puzzles.files.order import port_order, same_order
+    from puzzles.files.order import port_order
+    from puzzles.model.plane import same_order
 
     ours, theirs = port_order(gadget), port_order(other)
     if ours is None or theirs is None:
