@@ -7,7 +7,7 @@ lets the inputs choose one.
 
 from collections.abc import Iterable
 
-from encoders.system import YES, Clause, Part, System, then
+from encoders.system import YES, Clause, Section, System, then
 from puzzles.errors import printable
 
 LOW, HIGH = 0, 1
@@ -46,7 +46,7 @@ class _Wiring:
     def __getitem__(self, literal: int) -> int:
         return self.wires[abs(literal)] ^ (literal < 0)
 
-    def compute(self, part: Part) -> None:
+    def compute(self, part: Section) -> None:
         pending = list(reversed(part.definitions))
         while pending:
             terms = part.definitions[variable := pending[-1]]

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 
-from encoders.system import NO, YES, Part, System, Valuation, then
+from encoders.system import NO, YES, Section, System, Valuation, then
 from puzzles.model.conditions import Condition, Is, Not, OneOf, State, Values
 from puzzles.model.game import Game
 from puzzles.model.puzzle import Puzzle
@@ -58,7 +58,7 @@ class Encoder(ABC):
         """The literals that are true in this state."""
         return [latch if state[cell] in values else -latch for latch, cell, values in self._tests]
 
-    def literal(self, condition: Condition, part: Part, later: bool = False) -> int:
+    def literal(self, condition: Condition, part: Section, later: bool = False) -> int:
         """A literal of `part` that equals the condition now or, if `later`, after the step."""
         if isinstance(condition, Not):
             return -self.literal(condition.part, part, later)

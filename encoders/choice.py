@@ -4,6 +4,7 @@ from functools import partial
 from importlib import import_module
 
 from encoders.base import Encoder
+from encoders.derived import DerivedEncoder
 from encoders.relaxation import Relaxer
 from puzzles.model.conditions import Condition, Is
 from puzzles.model.game import Game
@@ -29,8 +30,6 @@ def _encoder_for(game: Game) -> type[Encoder]:
         tuned: type[Encoder] = getattr(import_module(f"encoders.tuned.{module}"), name)
         if tuned.serves(game.puzzle):
             return tuned
-    from encoders.derived import DerivedEncoder
-
     return DerivedEncoder
 
 

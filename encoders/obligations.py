@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from encoders.counting import at_most
-from encoders.system import Clause, Part, System, then
+from encoders.system import Clause, Section, System, then
 from encoders.unrolling import Formula, Unrolling
 
 
-def over_one_step(system: System, part: Part) -> Formula:
-    """The part's clauses, in the system's own variables."""
+def over_one_step(system: System, section: Section) -> Formula:
+    """The section's clauses, in the system's own variables."""
     formula = Formula(size=system.size)
     for latch, atom in system.atoms.items():
         formula.names |= {latch: atom, then(latch): f"{atom}'"}
-    formula.names |= {variable: name for variable, name in part.own.items() if name}
-    formula.extend(part.clauses)
+    formula.names |= {variable: name for variable, name in section.own.items() if name}
+    formula.extend(section.clauses)
     return formula
 
 

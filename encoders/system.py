@@ -21,8 +21,8 @@ def then(literal: int) -> int:
     return literal + 1 if literal > 0 else literal - 1
 
 
-class Part:
-    """Clauses over the latches and over variables of this part's own.
+class Section:
+    """Clauses over the latches and over variables of this section's own.
 
     `definitions` gives, for some variables, a disjunction of conjunctions that they may be taken
     to equal. A circuit computes those, and has only `checks` left to test.
@@ -117,7 +117,7 @@ class System:
         self._numbers = count(YES + 1)
         self.parallel = parallel
         self.atoms: dict[int, str] = {}
-        self.start, self.step, self.observe = (Part(self._numbers.__next__) for _ in range(3))
+        self.start, self.step, self.observe = (Section(self._numbers.__next__) for _ in range(3))
         self.bad = NO
         self.legal: list[Clause] = []
         self.lemmas: list[Clause] = []
@@ -150,8 +150,8 @@ class System:
     @property
     def size(self) -> int:
         """The highest variable in use."""
-        parts = (self.start, self.step, self.observe)
-        return max([YES, *map(then, self.atoms), *(v for part in parts for v in part.own)])
+        sections = (self.start, self.step, self.observe)
+        return max([YES, *map(then, self.atoms), *(v for section in sections for v in section.own)])
 
 
 def simplified(clauses: Iterable[Clause]) -> list[Clause]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from encoders.system import NO, Clause, Part, System, then
+from encoders.system import NO, Clause, Section, System, then
 
 # Maps a literal of the system to a literal of the formula. Negative indexes serve the negations.
 Renaming = list[int]
@@ -68,7 +68,7 @@ class Unrolling:
             self.formula.names[variable] = f"{name}@{time}"
         return variable
 
-    def _copy(self, part: Part, time: int, extra: Sequence[Clause] = ()) -> Renaming:
+    def _copy(self, part: Section, time: int, extra: Sequence[Clause] = ()) -> Renaming:
         renaming = [0] * (2 * self._size + 1)
         pairs = [(own, self._variable(name, time)) for own, name in part.own.items()]
         pairs += zip(self.system.atoms, self.frames[time], strict=True)

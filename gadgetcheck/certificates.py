@@ -14,7 +14,7 @@ from verify.answers import Limits, Stopped
 from verify.certificates import drat
 from verify.certificates.folders import MANIFEST, Rejected
 from verify.certificates.rechecking import Saved
-from verify.certificates.runs import Place, places
+from verify.certificates.runs import Slot, places
 from verify.watchdog import within
 
 NO_LIST = "run"
@@ -65,7 +65,7 @@ def rechecks(top: Path, settings: Settings) -> Iterator[Recheck]:
         )
 
 
-def _judged(place: Place, limits: Limits) -> tuple[str, str, list[str]]:
+def _judged(place: Slot, limits: Limits) -> tuple[str, str, list[str]]:
     if place.verdict is not None:
         return place.verdict, place.reason, []
     try:

@@ -21,7 +21,8 @@ from verify.certificates.runs import LISTED
 from verify.certificates.writing import for_claim, save
 from verify.claims import verdicts
 from verify.claims.checking import check_claim
-from verify.claims.plans import Task, claims_of, plan
+from verify.claims.plans import claims_of, plan
+from verify.claims.tasks import Task
 from verify.claims.verdicts import Outcome
 from verify.queries import Reach
 

@@ -23,7 +23,8 @@ from puzzles.text.sources import FilePath, reading
 from verify import memory
 from verify.answers import INTERRUPTED, OUT_OF_MEMORY, Answer, Limits, Stopped
 from verify.claims.checking import Checked, check_claim
-from verify.claims.plans import Plan, claims_of
+from verify.claims.plans import claims_of
+from verify.claims.tasks import Plan
 from verify.claims.verdicts import Outcome
 from verify.engines.search import space
 from verify.watchdog import within

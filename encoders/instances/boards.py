@@ -13,7 +13,7 @@ That is weaker than "least", so whatever it proves is true of the real set.
 from collections.abc import Collection, Iterator
 from itertools import combinations_with_replacement, count, product
 
-from encoders.system import NO, YES, Part
+from encoders.system import NO, YES, Section
 from puzzles.families.unit_rush_hour import UnitRushHour
 from puzzles.model.grid import Cell
 
@@ -24,7 +24,7 @@ class AllBoards:
     def __init__(self, height: int, width: int, one_block: bool = False) -> None:
         self.height, self.width = height, width
         self.cells = list(product(range(height), range(width)))
-        self.formula = formula = Part(count(YES + 1).__next__)
+        self.formula = formula = Section(count(YES + 1).__next__)
         self.horizontal, self.bubble, self.accessible = (
             {cell: formula.variable() for cell in self.cells} for _ in range(3)
         )

@@ -14,7 +14,7 @@ from verify.certificates.names import cell_names, value_names
 from verify.engines.compose.automata import BLOCKED, Automaton, Column
 from verify.engines.compose.checking import agrees
 from verify.engines.compose.engine import confirm as confirm_steps
-from verify.engines.compose.network import Network, Rule, of_query
+from verify.engines.compose.network import Action, CellNetwork, of_query
 from verify.engines.compose.ordering import composed
 from verify.engines.compose.pieces import Assembly
 from verify.queries import Query
@@ -62,7 +62,7 @@ def confirm(query: Query, text: str, limits: Limits) -> None:
         raise Rejected("its pieces do not rule out what is sought")
 
 
-def _parts(network: Network, pieces: int) -> dict[str | int | None, int]:
+def _parts(network: CellNetwork, pieces: int) -> dict[str | int | None, int]:
     names: list[str | int | None] = [*cell_names(network.game.puzzle), None, *range(pieces)]
     return {name: number for number, name in enumerate(names)}
 
@@ -82,7 +82,7 @@ def _automaton(piece: Any, rules: Mapping[int, list[int]]) -> Automaton:
     return automaton
 
 
-def _in_words(network: Network) -> list[str]:
+def _in_words(network: CellNetwork) -> list[str]:
     """Each rule, much as a file of the family `rules` would write it."""
     puzzle = network.game.puzzle
     cells = [*cell_names(puzzle), "(mode)"]
@@ -92,7 +92,7 @@ def _in_words(network: Network) -> list[str]:
     def cell_is(cell: int, *values: int) -> str:
         return f"{cells[cell]}={'|'.join(sorted(words[cell].get(v, '(unset)') for v in values))}"
 
-    def text(rule: Rule) -> str:
+    def text(rule: Action) -> str:
         needs = sorted(cell_is(cell, *values) for cell, values in rule.needs.items())
         sets = sorted(cell_is(cell, value) for cell, value in rule.sets.items())
         return " ".join([f"{rule.role.value} {rule.name}:", *needs, "->", *sets])

@@ -77,7 +77,7 @@ def _is_of_a_run(path: Path) -> bool:
     return False
 
 
-class Place(NamedTuple):
+class Slot(NamedTuple):
     """Where a certificate is or should be. With a `verdict`, there is none there to check."""
 
     path: Path
@@ -86,7 +86,7 @@ class Place(NamedTuple):
     has_no_list: bool = False
 
 
-def places(top: Path) -> Iterator[Place]:
+def places(top: Path) -> Iterator[Slot]:
     """The certificates in a folder and the folders within it, and what is amiss with their runs."""
     yield from _of_one_run(top)
     deeper = {path.parent for path in _holding(top, f"*/{MANIFEST}")}
@@ -94,21 +94,21 @@ def places(top: Path) -> Iterator[Place]:
         yield from (place for place in _of_one_run(run) if place.path != run or place.verdict)
 
 
-def _of_one_run(top: Path) -> Iterator[Place]:
+def _of_one_run(top: Path) -> Iterator[Slot]:
     own, inner = [top] if (top / MANIFEST).exists() else [], _holding(top, MANIFEST)
     if (top / LIST).exists():
         yield from _by_the_list(top, {*own, *inner})
     else:
-        yield from map(Place, own)
-        yield from (Place(path, has_no_list=True) for path in inner)
+        yield from map(Slot, own)
+        yield from (Slot(path, has_no_list=True) for path in inner)
         if any(map(_is_of_a_run, inner)):
-            yield Place(top, "rejected", f"the run's list, {LIST}, is missing")
+            yield Slot(top, "rejected", f"the run's list, {LIST}, is missing")
         else:
             gaps = format1.run_gaps([path.name for path in inner])
-            yield from (Place(top, "unknown", gap) for gap in gaps)
+            yield from (Slot(top, "unknown", gap) for gap in gaps)
 
 
-def _by_the_list(top: Path, present: set[Path]) -> Iterator[Place]:
+def _by_the_list(top: Path, present: set[Path]) -> Iterator[Slot]:
     listed = Table(Folder(top).versioned(LIST), str(top / LIST))
     for entry in listed.tables("answers"):
         if not PLAIN_NAME.fullmatch(name := entry.need("folder", str)):
@@ -116,7 +116,7 @@ def _by_the_list(top: Path, present: set[Path]) -> Iterator[Place]:
         path, title = top / name, quoted(entry.need("title", str))
         if "missing" in entry:
             said = entry.need("missing", str)
-            yield Place(path, "unknown", f"the list says that {title} has no certificate: {said}")
+            yield Slot(path, "unknown", f"the list says that {title} has no certificate: {said}")
             continue
         present.discard(path)
         try:
@@ -124,10 +124,10 @@ def _by_the_list(top: Path, present: set[Path]) -> Iterator[Place]:
                 raise Rejected("it was changed, or is left from another run")
         except Rejected as error:
             cause = error if path.exists() else "it is missing"
-            yield Place(path, "rejected", f"the run listed a certificate for {title}: {cause}")
+            yield Slot(path, "rejected", f"the run listed a certificate for {title}: {cause}")
         else:
-            yield Place(path)
+            yield Slot(path)
     for path in sorted(present):
-        yield Place(path, "rejected", "the run does not list it, so it is stale; remove it")
+        yield Slot(path, "rejected", "the run does not list it, so it is stale; remove it")
     if not listed.need("finished", bool):
-        yield Place(top, "unknown", "the run was cut short, so later answers have no certificate")
+        yield Slot(top, "unknown", "the run was cut short, so later answers have no certificate")

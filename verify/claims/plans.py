@@ -1,4 +1,7 @@
-"""Compiles a claim to reachability queries, each expected to have a play or to have none."""
+"""Compiles a claim to reachability queries, each expected to have a play or to have none.
+
+Traversals and contracts each take many modules, which are imported when a claim needs them.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -11,10 +14,9 @@ from puzzles.model.watcher import Mode, Reaction
 from verify.answers import Limits
 from verify.claims import comparisons, shape
 from verify.claims.changes import changes_of_state
+from verify.claims.leaks import amended
 from verify.claims.tasks import Faulty, Plan, Task, Vacuous
 from verify.queries import DeadEnd, Reach, Watch
-
-__all__ = ["Plan", "Task", "claims_of", "plan"]
 
 
 def claims_of(gadget: Gadget) -> list[Claim]:
@@ -47,8 +49,6 @@ def plan(gadget: Gadget, claim: Claim, limits: Limits) -> Plan:
 
 
 def _about_play(gadget: Gadget, claim: Claim, limits: Limits) -> Plan:
-    from verify.claims.leaks import amended
-
     planned = _meets(gadget, claim) if claim.kind == "meets" else _compiled(gadget, claim, limits)
     lacks = [
         *(f"the state {state.name} cannot be played; mend it first" for state in gadget.unplayable),

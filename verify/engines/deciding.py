@@ -1,4 +1,7 @@
-"""Runs engines on a query. Whatever they say passes through here, and is replayed on the rules."""
+"""Runs engines on a query. Whatever they say passes through here, and is replayed on the rules.
+
+A brief search settles most queries, so processes and solvers are imported only when it has not.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import partial

@@ -10,6 +10,7 @@ from encoders.system import Clause, System
 from puzzles.errors import unknown
 from verify.answers import Answer, EngineError
 from verify.engines.search.judges import Node, Watched
+from verify.engines.symbolic.relaxing import Relaxing
 from verify.queries import DeadEnd, Query, Reach
 
 MODULES = {"sat": "bmc", "maxsat": "maxsat", "cpsat": "cpsat", "ic3": "ic3"}
@@ -63,8 +64,6 @@ def symbolic_answers(query: Query, engine: str, max_moves: int | None) -> Iterat
     if engine != "maxsat" or (relaxed := relaxer_of(query)) is None:
         yield from Translation(query, parallel=engine == "maxsat").answers(engine, max_moves)
         return
-    from verify.engines.symbolic.relaxing import Relaxing
-
     start = query.game.puzzle.start
     for bound, plan in Relaxing(relaxed).run(max_moves):
         yield Answer(engine, bound) if plan is None else Answer(engine, bound, start, tuple(plan))

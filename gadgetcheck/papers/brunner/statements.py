@@ -18,7 +18,8 @@ from puzzles.text.sources import FilePath
 from verify.answers import Answer, Limits
 from verify.claims import verdicts
 from verify.claims.checking import check_claim
-from verify.claims.plans import Task, claims_of
+from verify.claims.plans import claims_of
+from verify.claims.tasks import Task
 from verify.engines.confirmation import confirm_closed_set, confirm_play
 
 Work = Callable[[], Iterator[Finding]]

@@ -32,7 +32,7 @@ class Role(Enum):
     GOAL = "goal"
 
 
-class Rule(NamedTuple):
+class Action(NamedTuple):
     """It needs something of each cell that it sets. Only a MOVE is ever hidden."""
 
     role: Role
@@ -41,7 +41,7 @@ class Rule(NamedTuple):
     sets: Mapping[int, int]
 
 
-class Network:
+class CellNetwork:
     """The cell `observer` comes after the puzzle's, and holds the watcher's mode."""
 
     def __init__(self, game: Game, first_modes: Mapping[State, int], modes: int) -> None:
@@ -56,7 +56,7 @@ class Network:
         self.domains = [frozenset(puzzle.values(cell)) for cell in range(self.observer)]
         self.domains.append(frozenset(range(modes)))
         self.cubes = Cubes(self.domains, marks_of(game))
-        self.rules: list[Rule] = []
+        self.rules: list[Action] = []
         starts = {name: (*state, first_modes[state]) for name, state in game.starts.items()}
         for start in starts.values():
             self._within_the_domains(enumerate(start))
@@ -64,7 +64,7 @@ class Network:
         self.start = [column[0] if len(set(column)) == 1 else UNSET for column in columns]
         if unset := {cell: frozenset([UNSET]) for cell, v in enumerate(self.start) if v == UNSET}:
             for name, start in starts.items():
-                self.rules.append(Rule(Role.START, name, unset, {c: start[c] for c in unset}))
+                self.rules.append(Action(Role.START, name, unset, {c: start[c] for c in unset}))
 
     def _within_the_domains(self, values: Iterable[tuple[int, int]]) -> None:
         """The table says nothing of a value that the puzzle does not list."""
@@ -76,7 +76,7 @@ class Network:
             self._within_the_domains(sets.items())
             needs = {cell: self.domains[cell] for cell in sets} | dict(case)
             everywhere = {self.observer: self.domains[self.observer]}
-            self.rules.append(Rule(role, name, needs or everywhere, sets))
+            self.rules.append(Action(role, name, needs or everywhere, sets))
         if len(self.rules) > MOST_RULES:
             raise Stopped(TOO_MANY)
 
@@ -123,7 +123,7 @@ def _cells(condition: Condition) -> set[int] | None:
     return None if None in cells else {cell for cell in cells if cell is not None}
 
 
-def of_query(query: Query) -> Network:
+def of_query(query: Query) -> CellNetwork:
     """Some GOAL rule can be reached exactly if the query has a play."""
     if isinstance(query, DeadEnd):
         raise Stopped("a dead end remembers a whole position, so it cannot be composed")
@@ -133,8 +133,8 @@ def of_query(query: Query) -> Network:
     return _watched(*query)
 
 
-def _watched(game: Game, watcher: Watcher, first: Mapping[State, int]) -> Network:
-    network = Network(game, first, len(watcher))
+def _watched(game: Game, watcher: Watcher, first: Mapping[State, int]) -> CellNetwork:
+    network = CellNetwork(game, first, len(watcher))
     observer, where = network.observer, network.cubes.where
     for name, cases, sets in network.allowed():
         unmoved = []
@@ -154,9 +154,9 @@ def _watched(game: Game, watcher: Watcher, first: Mapping[State, int]) -> Networ
     return network
 
 
-def of_ports(game: Game, events: Sequence[Event]) -> Network:
+def of_ports(game: Game, events: Sequence[Event]) -> CellNetwork:
     """Moves that show at the ports are EVENT rules, and winning is a GOAL."""
-    network = Network(game, dict.fromkeys(game.starts.values(), 0), 1)
+    network = CellNetwork(game, dict.fromkeys(game.starts.values(), 0), 1)
     for name, cases, sets in network.allowed():
         shown = [event for event in events if name in event.moves]
         *seen, unseen = network.first_that_holds(cases, [event.when for event in shown])

@@ -5,14 +5,14 @@ from heapq import heappop, heappush
 
 from verify.answers import Limits
 from verify.engines.compose.automata import reduced, size
-from verify.engines.compose.network import Network, Role
+from verify.engines.compose.network import CellNetwork, Role
 from verify.engines.compose.pieces import Assembly
 
 # A rule of more cells than this says little about which of them belong together.
 WIDEST_RULE = 8
 
 
-def composed(network: Network, limits: Limits, until_ruled_out: bool = False) -> Assembly:
+def composed(network: CellNetwork, limits: Limits, until_ruled_out: bool = False) -> Assembly:
     assembly = Assembly(network)
     for parts in _joins(assembly):
         if until_ruled_out and assembly.rules_out_the_goal:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from verify.engines.compose.automata import BLOCKED, Automaton, Product
-from verify.engines.compose.network import Network, Role, Rule
+from verify.engines.compose.network import Action, CellNetwork, Role
 
 
 class Piece(NamedTuple):
@@ -30,7 +30,7 @@ class Assembly:
     `dead` are the rules that some piece never allows. No play uses them, so they are left out.
     """
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: CellNetwork) -> None:
         self.network = network
         self.steps: list[Step] = []
         self.dead: set[int] = set()
@@ -87,7 +87,7 @@ class Assembly:
             return {}
         at_first = any(network.start[cell] == marks[cell] for cell in places)
 
-        def after(rule: Rule, is_here: bool) -> int:
+        def after(rule: Action, is_here: bool) -> int:
             held = network.cubes.walker_in(rule.needs)
             comes = any(cell in places and marks[cell] == v for cell, v in rule.sets.items())
             if not held.isdisjoint(places):

@@ -7,7 +7,7 @@ from puzzles.model.conditions import State
 from verify.answers import EngineError, Limits
 from verify.automata import shortest
 from verify.engines.compose.automata import BYTES_PER_ENTRY, Product, explored
-from verify.engines.compose.network import Network, Role
+from verify.engines.compose.network import CellNetwork, Role
 from verify.engines.compose.pieces import Assembly
 
 
@@ -54,7 +54,7 @@ def _filled(
     return stretches
 
 
-def _without_loops(network: Network, word: Sequence[int]) -> tuple[str, ...]:
+def _without_loops(network: CellNetwork, word: Sequence[int]) -> tuple[str, ...]:
     rules = [network.rules[rule] for rule in word]
     state = list(network.start)
     for cell, value in (c for rule in rules if rule.role is Role.START for c in rule.sets.items()):

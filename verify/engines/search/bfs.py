@@ -1,4 +1,7 @@
-"""The `bfs` engine: the fastest search that suits the query and the work done so far."""
+"""The `bfs` engine: the fastest search that suits the query and the work done so far.
+
+Most puzzles are solved in less time than the other searches take to import, so those come late.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,6 +13,8 @@ from puzzles.model.conditions import holds
 from verify import memory
 from verify.answers import Answer, Limits, Stopped
 from verify.engines.search import machine_code
+from verify.engines.search.packed import PackedSearch
+from verify.engines.search.packing import Packing
 from verify.queries import Query, Reach
 
 # Python searches until it has spent, in this process, about what the alternative costs.
@@ -121,9 +126,6 @@ def _packed(query: Reach, limits: Limits, may_compile: bool) -> Iterator[Answer]
         if (tuned := small_board.search(puzzle, target, limits)) is not None:
             yield from tuned
             return
-    from verify.engines.search.packed import PackedSearch
-    from verify.engines.search.packing import Packing
-
     packing = Packing(puzzle)
     if (tests := packing.tests(target)) is None:
         yield from _by_the_judges(query, limits)

@@ -10,6 +10,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from puzzles.errors import InputError
 from verify import memory
 from verify.answers import Stopped
 
@@ -65,7 +66,6 @@ def compile_kernels() -> bytes:
     import llvmlite.binding as llvm
     from numba import cfunc, types
 
-    from puzzles.errors import InputError
     from puzzles.text.saving import write_file
     from verify.engines.search.kernels import KERNELS
 

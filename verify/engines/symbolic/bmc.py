@@ -5,11 +5,10 @@ from itertools import count
 
 from encoders.system import System
 from encoders.unrolling import Formula, Unrolling
-from verify.engines.symbolic.findings import Finding
-from verify.engines.symbolic.solver import Solver, check_lemmas
+from verify.engines.symbolic.solver import Report, Solver, check_lemmas
 
 
-def run(system: System, max_moves: int | None) -> Iterator[Finding]:
+def run(system: System, max_moves: int | None) -> Iterator[Report]:
     assert not system.parallel
     check_lemmas(system)
     solver = Solver()
@@ -17,9 +16,9 @@ def run(system: System, max_moves: int | None) -> Iterator[Finding]:
     for length in count():
         bad = play.bad()
         if solver.solve([bad]):
-            yield Finding(length, play.read(solver.model()))
+            yield Report(length, play.read(solver.model()))
             return
-        yield Finding(length + 1)
+        yield Report(length + 1)
         if length == max_moves:
             return
         solver.add([-bad])

@@ -6,7 +6,7 @@ The list is only a guess, so nothing here trusts the search that made it.
 from collections.abc import Callable, Iterable
 
 from encoders.obligations import over_one_step
-from encoders.system import YES, Part, System, simplified, then
+from encoders.system import YES, Section, System, simplified, then
 from encoders.unrolling import Formula
 from verify.engines.symbolic.solver import check_invariants, unmet
 
@@ -48,7 +48,7 @@ class ClosedSet:
         safety.add([self.system.bad])
         return unmet({"safety": safety})
 
-    def _from_a_member(self, part: Part) -> Formula:
+    def _from_a_member(self, part: Section) -> Formula:
         formula = over_one_step(self.system, part)
         formula.extend(self.system.invariants)
         self.diagram.require(formula, inside=True, when=self.when)

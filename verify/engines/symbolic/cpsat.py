@@ -11,21 +11,21 @@ from encoders.system import System
 from encoders.unrolling import Formula, Unrolling
 from verify.answers import EngineError
 from verify.engines.symbolic import bmc
-from verify.engines.symbolic.findings import Finding
+from verify.engines.symbolic.solver import Report
 
 
-def run(system: System, max_moves: int | None) -> Iterator[Finding]:
+def run(system: System, max_moves: int | None) -> Iterator[Report]:
     confirmations, confirmed, horizon = bmc.run(system, None), 0, 4
     while True:
         horizon = horizon if max_moves is None else min(horizon, max_moves)
         play = shortest_within(system, horizon)
         claimed = horizon + 1 if play is None else len(play[1])
-        yield Finding(confirmed, play)
+        yield Report(confirmed, play)
         while confirmed < claimed:
-            finding = next(confirmations)
-            if finding.play is not None:
-                raise EngineError(f"CP-SAT missed a play of {finding.lower_bound} moves")
-            yield Finding(confirmed := finding.lower_bound)
+            report = next(confirmations)
+            if report.play is not None:
+                raise EngineError(f"CP-SAT missed a play of {report.lower_bound} moves")
+            yield Report(confirmed := report.lower_bound)
         if play is not None or horizon == max_moves:
             return
         horizon *= 2

@@ -16,11 +16,10 @@ from typing import NamedTuple
 from encoders.obligations import unreachability
 from encoders.system import Clause, System, then
 from verify.answers import EngineError
-from verify.engines.symbolic.findings import Finding
 from verify.engines.symbolic.lifting import Lifter
 from verify.engines.symbolic.pruning import needed_part
 from verify.engines.symbolic.sampling import Samples
-from verify.engines.symbolic.solver import Solver, check_invariants, unmet
+from verify.engines.symbolic.solver import Report, Solver, check_invariants, unmet
 
 Cube = frozenset[int]
 # Each query leaves a dead variable behind, which slows the solver until it is rebuilt.
@@ -39,30 +38,30 @@ class Obligation(NamedTuple):
     successor: "Obligation | None"
 
 
-def run(system: System, max_moves: int | None) -> Iterator[Finding]:
+def run(system: System, max_moves: int | None) -> Iterator[Report]:
     assert not system.parallel
     return _checked(system, Ic3(system).run(max_moves))
 
 
-def _checked(system: System, findings: Iterator[Finding]) -> Iterator[Finding]:
+def _checked(system: System, findings: Iterator[Report]) -> Iterator[Report]:
     """Bounds rest on the system's invariants. A quick proof has no use for bounds, or for most of
     those invariants, so the first few bounds wait and the check waits with them.
     """
     trusted, waiting = False, None
-    for finding in findings:
-        if (invariant := finding.invariant) is not None:
+    for report in findings:
+        if (invariant := report.invariant) is not None:
             if len(invariant) - len(system.invariants) <= FEW_LEMMAS:
                 invariant = needed_part(system, invariant)
             if name := unmet(unreachability(system, invariant)):
                 raise EngineError(f"IC3's invariant fails {name}")
-            yield Finding(invariant=invariant)
+            yield Report(invariant=invariant)
             return
-        waiting = finding
-        if not trusted and finding.lower_bound > FEW_FRAMES:
+        waiting = report
+        if not trusted and report.lower_bound > FEW_FRAMES:
             check_invariants(system)
             trusted = True
         if trusted:
-            yield finding
+            yield report
     if not trusted and waiting is not None:
         check_invariants(system)
         yield waiting
@@ -80,18 +79,18 @@ class Ic3:
         self.later = {s * x: s * then(x) for x in system.atoms for s in (1, -1)}
         self.activity = dict.fromkeys(self.later, 0)
 
-    def run(self, max_moves: int | None) -> Iterator[Finding]:
+    def run(self, max_moves: int | None) -> Iterator[Report]:
         while True:
             depth = len(self.frames) - 1
             while self.solver(depth).solve([self.system.bad]):
                 bad = self.lifter.bad_cube(self.state(self.solvers[depth].model()))
                 if origin := self.block(Obligation(frozenset(bad), [], None), depth):
-                    yield Finding(depth, (self.start_in(origin.cube) or [], _moves(origin)))
+                    yield Report(depth, (self.start_in(origin.cube) or [], _moves(origin)))
                     return
-            yield Finding(depth + 1)
+            yield Report(depth + 1)
             self.frames.append(set())
             if (invariant := self.converged()) is not None:
-                yield Finding(depth + 1, invariant=invariant)
+                yield Report(depth + 1, invariant=invariant)
                 return
             if depth == max_moves:
                 return

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from encoders.system import YES, Clause, Part, System, then
+from encoders.system import YES, Clause, Section, System, then
 from encoders.unrolling import Formula
 from verify.engines.symbolic.solver import Solver
 
@@ -59,7 +59,7 @@ class Lifter:
         return [literal for literal in state if literal in needed]
 
 
-def _define(formula: Formula, part: Part) -> None:
+def _define(formula: Formula, part: Section) -> None:
     for variable, terms in part.definitions.items():
         products = []
         for term in terms:

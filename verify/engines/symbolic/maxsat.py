@@ -8,22 +8,21 @@ from collections.abc import Iterator
 
 from encoders.system import System
 from encoders.unrolling import Formula, Unrolling
-from verify.engines.symbolic.findings import Finding
 from verify.engines.symbolic.minimising import Minimiser
-from verify.engines.symbolic.solver import Solver, check_lemmas
+from verify.engines.symbolic.solver import Report, Solver, check_lemmas
 
 
-def run(system: System, max_moves: int | None) -> Iterator[Finding]:
+def run(system: System, max_moves: int | None) -> Iterator[Report]:
     check_lemmas(system)
     solver = Solver()
     play = Unrolling(system, Formula(solver.add))
     while not solver.solve([bad := play.bad()]):
-        yield Finding(play.horizon + 1)
+        yield Report(play.horizon + 1)
         if play.horizon == max_moves:
             return
         play.extend()
     floor, best = play.horizon, play.read(solver.model())
-    yield Finding(floor, best)
+    yield Report(floor, best)
     while True:
         too_many = len(best[1]) if max_moves is None else min(len(best[1]), max_moves + 1)
         complete = play.horizon >= too_many - 1
@@ -32,10 +31,10 @@ def run(system: System, max_moves: int | None) -> Iterator[Finding]:
         minimiser = Minimiser(solver, play.formula, [bad])
         for literals in play.costs():
             minimiser.charge_for(literals)
-        yield from (Finding(cost) for cost in minimiser.below(too_many) if complete)
+        yield from (Report(cost) for cost in minimiser.below(too_many) if complete)
         if minimiser.cost < too_many:
             best = play.read(solver.model())
-            yield Finding(len(best[1]) if complete else floor, best)
+            yield Report(len(best[1]) if complete else floor, best)
             too_many = len(best[1])
         if complete:
             return

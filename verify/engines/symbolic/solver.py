@@ -1,7 +1,8 @@
-"""The SAT solver, and the checks that every symbolic engine makes with a fresh one."""
+"""What the symbolic engines share: the SAT solver, their reports, and checks by a fresh solver."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import pysolvers
 
@@ -9,6 +10,18 @@ from encoders.obligations import induction
 from encoders.system import Clause, System
 from encoders.unrolling import Formula
 from verify.answers import EngineError
+
+
+class Report(NamedTuple):
+    """What an engine has found so far. No play shorter than `lower_bound` is bad.
+
+    `play` is a start's literals and a bad play.
+    `invariant` is inductive and excludes every bad state, and a fresh solver has confirmed that.
+    """
+
+    lower_bound: int = 0
+    play: tuple[list[int], list[str]] | None = None
+    invariant: Sequence[Clause] | None = None
 
 
 class Solver:
