@@ -1,18 +1,13 @@
 """The library's contracts, and how a contract is found by its name or path."""
 
 import os
-from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from gadgets import LIBRARY
 from puzzles.errors import InputError, quoted
+from puzzles.files.contracts.contract import Contract, read_contract
 from puzzles.text.decoding import read_text
 from puzzles.text.documents import Table, parse_document
-
-if TYPE_CHECKING:
-    from puzzles.files.contracts.contract import Contract
-    from puzzles.model.gadget import Gadget
 
 FOLDER = LIBRARY / "contracts"
 # Of two with the same ports, the stronger comes first.
@@ -33,18 +28,5 @@ def contract_document(name: str | Path, folder: str | Path = "") -> Table:
     return document
 
 
-def load_contract(name: str | Path, folder: str | Path = "") -> "Contract":
-    from puzzles.files.contracts.contract import read_contract
-
+def load_contract(name: str | Path, folder: str | Path = "") -> Contract:
     return read_contract(contract_document(name, folder))
-
-
-def contract_of(gadget: "Gadget") -> "Contract | None":
-    """The first contract that the gadget claims to meet, or else the first of ours that it does."""
-    from gadgetcheck.reduction.judging import shortfall
-    from puzzles.files.contracts.contract import Contract
-
-    subjects = (claim.subject for claim in gadget.claims)
-    claimed = (each for each in subjects if isinstance(each, Contract))
-    met = (each for each in map(load_contract, CONTRACT_NAMES) if shortfall(gadget, each) is None)
-    return next(chain(claimed, met), None)

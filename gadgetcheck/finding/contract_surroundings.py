@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gadgetcheck.finding.surroundings import ENTER, LEAVE, Demand, Event, Surroundings, Terminal
 from puzzles.errors import InputError
 from puzzles.files.contracts.contract import Contract
-from puzzles.files.contracts.ports import DOOR_COLOUR, ENTRANCE, EXIT, JOINT, OWN_COLOUR, PortRole
+from puzzles.files.contracts.ports import DOOR_COLOUR, ENTRANCE, EXIT, JOINT, OWN_COLOUR, WantedPort
 
 BREACH = -1
 
@@ -16,18 +16,6 @@ class Place(NamedTuple):
 
     state: int
     vertex: str | None = None
-
-
-def port_vertices(port: PortRole) -> list[str]:
-    """The names that a found gadget gives to the vertices of this port, clockwise."""
-    if port.kind != JOINT:
-        return [port.name]
-    return [f"{letter}_{port.name}" for letter in ("uw" if port.first == "u" else "wu")]
-
-
-def joint_vertices(port: PortRole) -> tuple[str, str]:
-    u, w = sorted(port_vertices(port))
-    return u, w
 
 
 def surroundings(contract: Contract) -> Surroundings:
@@ -55,10 +43,10 @@ def surroundings(contract: Contract) -> Surroundings:
     return Surroundings(terminals, steps, bad, tuple(demands))
 
 
-def _terminals(port: PortRole) -> Iterator[Terminal]:
-    for vertex in port_vertices(port):
+def _terminals(port: WantedPort) -> Iterator[Terminal]:
+    for vertex in port.vertices:
         if port.kind == JOINT:
-            is_u = vertex == joint_vertices(port)[0]
+            is_u = vertex == sorted(port.vertices)[0]
             yield Terminal(vertex, OWN_COLOUR, enters=is_u == (port.start == "held"))
         else:
             colour = DOOR_COLOUR if port.kind in (ENTRANCE, EXIT) else port.colour
@@ -91,12 +79,12 @@ def _unfold(
 
 
 def _ways(
-    port: PortRole, state: str, inside: bool, at: str | None
+    port: WantedPort, state: str, inside: bool, at: str | None
 ) -> list[tuple[tuple[str, str] | None, str | None, str | None]]:
     """Each step here: the terminal crossed, the contract's event, and the vertex reached."""
     if port.kind != JOINT:
         return [] if at else [((verb, port.name), verb, None) for verb in (ENTER, LEAVE)]
-    u, w = joint_vertices(port)
+    u, w = sorted(port.vertices)
     if at == u:
         return [((ENTER, u), None, None), (None, "take", w)]
     if at == w:

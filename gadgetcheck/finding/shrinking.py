@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from gadgetcheck.assembly.contracts import contract_of
 from gadgetcheck.assembly.gluing.joints import arrows, token_at
 from gadgetcheck.assembly.systems import JoinedSystem
 from gadgetcheck.finding.choosing import GRID, LOGIC, ORIENTED, PUSH, UNIT, choose_family, wish_of
@@ -16,7 +15,7 @@ from gadgetcheck.finding.trimming import Trim, board_cuts, logic_cuts, system_cu
 from gadgetcheck.finding.windows import first_walks
 from gadgetcheck.finding.wishes import Specification
 from gadgetcheck.reduction.finishing import inside
-from gadgetcheck.reduction.judging import shortfall
+from gadgetcheck.reduction.judging import contract_of, shortfall
 from puzzles.errors import InputError
 from puzzles.families.constraint_logic import ConstraintLogic
 from puzzles.families.open_grid import OpenGrid

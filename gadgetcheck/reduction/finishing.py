@@ -8,7 +8,6 @@ from typing import Any
 from gadgetcheck.assembly.contracts import CONTRACT_NAMES, contract_document
 from gadgetcheck.assembly.gluing.joints import arrows, token_at
 from gadgetcheck.assembly.reading import read_gadget
-from gadgetcheck.finding.contract_surroundings import joint_vertices, port_vertices
 from puzzles.errors import InputError, quoted
 from puzzles.families.subway import Edge, Subway
 from puzzles.families.tokens import OUTSIDE
@@ -20,7 +19,7 @@ from puzzles.model.gadget import Gadget
 from puzzles.model.game import Game
 from puzzles.text.documents import FORMAT, Table
 from verify.answers import INTERRUPTED, Limits
-from verify.claims.fitting import Fit, Joint, Misfit, fit
+from verify.claims.fitting import Fit, JointVertices, Misfit, fit
 from verify.claims.meets import fulfilment
 from verify.engines.deciding import decide
 
@@ -40,9 +39,9 @@ def framed(contract: Contract, edges: Iterable[Edge], tokens: Mapping[str, str])
     edges = [edge._replace(tail=names[edge.tail], head=names[edge.head]) for edge in edges]
     placed, ports = {names[vertex]: colour for vertex, colour in tokens.items()}, []
     for port in contract.ports:
-        ports.append({"name": port.name, "vertices": port_vertices(port)})
+        ports.append({"name": port.name, "vertices": port.vertices})
         if port.kind == JOINT:
-            u, w = joint_vertices(port)
+            u, w = sorted(port.vertices)
             tail, head = (u, w) if port.start == "held" else (w, u)
             edges.append(Edge(tail, head, SHARED_COLOUR))
             placed |= {tail: SHARED_COLOUR, head: OWN_COLOUR}
@@ -59,7 +58,7 @@ def inside(contract: Contract, gadget: Gadget) -> tuple[list[Edge], dict[str, st
     names = {
         old: new
         for port in contract.ports
-        for old, new in zip(ports[port.name], port_vertices(port), strict=True)
+        for old, new in zip(ports[port.name], port.vertices, strict=True)
     }
     edges, tokens = _drawn(gadget, seen.start)
     inner = {vertex: f"inner.{vertex}" for vertex in tokens if vertex not in names}
@@ -115,7 +114,7 @@ def _fit(gadget: Gadget, contract: Contract) -> Fit:
 def _readable_names(contract: Contract, edges: Sequence[Edge]) -> dict[str, str]:
     """Letters for the inner vertices, in the order in which they lie behind the first door."""
     ports = sorted(contract.ports, key=lambda port: not port.is_door)
-    outer = [vertex for port in ports for vertex in port_vertices(port)]
+    outer = [vertex for port in ports for vertex in port.vertices]
     letters = (f"{letter}{n if n > 1 else ''}" for n in count(1) for letter in ascii_lowercase)
     fresh, names = (name for name in letters if name not in (*outer, "u", "w")), {}
     for root in (*outer, *(edge.tail for edge in edges)):
@@ -153,7 +152,7 @@ def _graph(edges: Sequence[Edge], tokens: Mapping[str, str], order: Sequence[str
     }
 
 
-def _definitions(port: str, joint: Joint, contract: Contract) -> dict[str, str]:
+def _definitions(port: str, joint: JointVertices, contract: Contract) -> dict[str, str]:
     u, w, by_u, _ = joint
     return {
         f"{port}_in": f"points({u}, {by_u if contract.points_in_unless == 'held' else OUTSIDE})",
@@ -161,7 +160,7 @@ def _definitions(port: str, joint: Joint, contract: Contract) -> dict[str, str]:
     }
 
 
-def _assumptions(port: str, joint: Joint, contract: Contract) -> Iterator[Data]:
+def _assumptions(port: str, joint: JointVertices, contract: Contract) -> Iterator[Data]:
     """The contract's promise about dips, if it makes one, for the use of other claims."""
     number = [role.name for role in contract.ports].index(port)
     dipped = [stage for stage in contract.stages if stage.ports[number] == "dip_out"]

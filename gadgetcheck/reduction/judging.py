@@ -1,7 +1,9 @@
 """Whether a gadget meets a contract that its file need not claim."""
 
 import time
+from itertools import chain
 
+from gadgetcheck.assembly.contracts import CONTRACT_NAMES, load_contract
 from puzzles.files.contracts.contract import Contract
 from puzzles.model.gadget import Claim, Gadget
 from verify.answers import Limits
@@ -17,3 +19,10 @@ def shortfall(gadget: Gadget, contract: Contract) -> str | None:
     if checked.interrupted:
         raise KeyboardInterrupt
     return None if checked.outcome.verdict == "proved" else str(checked.outcome.reason)
+
+
+def contract_of(gadget: Gadget) -> Contract | None:
+    """The first contract that the gadget claims to meet, or else the first of ours that it does."""
+    claimed = (each.subject for each in gadget.claims if isinstance(each.subject, Contract))
+    met = (each for each in map(load_contract, CONTRACT_NAMES) if shortfall(gadget, each) is None)
+    return next(chain(claimed, met), None)

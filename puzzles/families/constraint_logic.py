@@ -224,7 +224,7 @@ class ConstraintLogic(Puzzle):
         return self.incident[name]
 
     def graph(self) -> Sequence[Link]:
-        return [Link(*edge[1:4]) for edge in self.edges]
+        return [Link(*edge[1:4], edge.name) for edge in self.edges]
 
     @classmethod
     def read(cls, document: Table) -> Self:

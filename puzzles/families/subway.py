@@ -45,7 +45,7 @@ class Subway(TokenPuzzle):
     keys = ("edges", "tokens", "isolated", "positions", "bubbles")
     goal_keys = ("token", "target")
     gluing = "subway"
-    limits_degree = True
+    limits_degree = shares_vertices = True
 
     def __init__(
         self,
@@ -180,6 +180,9 @@ class Subway(TokenPuzzle):
                 f"no directed {colour + ' ' if colour else ''}edge joins {tail} and {head}"
             )
         return any_of(ways)
+
+    def escaped(self) -> Condition:
+        return self._special(OUTSIDE) if self.special_colour else super().escaped()
 
     def graph(self) -> Sequence[Link]:
         return [Link(*edge[:3]) for edge in self.edges]

@@ -61,6 +61,7 @@ class Link(NamedTuple):
     tail: str
     head: str
     colour: str = ""
+    name: str = ""
 
 
 class Puzzle(ABC):
@@ -83,6 +84,12 @@ class Puzzle(ABC):
     drawn_parts: Sequence[tuple[str, Any]] = ()
     # Whether the claim valid_vertices applies to its graph.
     limits_degree: bool = False
+    # Whether tokens go along the arrows of its graph and turn them, as a contract's joints need.
+    oriented: bool = False
+    # Whether a port's vertices are a neighbour's too, so that no other port may have them.
+    shares_vertices: bool = False
+    # How many bubbles it has, if it is played by moving tokens into them.
+    bubbles: int | None = None
     # The cells whose value at the start is left open.
     open_cells: Sequence[int] = ()
 
@@ -154,6 +161,10 @@ class Puzzle(ABC):
 
     def graph(self) -> Sequence[Link] | None:
         return None
+
+    def escaped(self) -> Condition:
+        """That a token which the gadget needs has gone out by a port."""
+        return FALSE
 
     def mutants(self, document: Mapping[str, Any]) -> Iterable["Mutant"]:
         """Every way to damage the puzzle's file in one place."""

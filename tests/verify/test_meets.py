@@ -6,8 +6,9 @@ import pytest
 
 import gadgetcheck
 from benchmarks.trying.variants import with_stray_way
-from gadgetcheck.assembly.contracts import FOLDER, contract_of, load_contract
+from gadgetcheck.assembly.contracts import FOLDER, load_contract
 from gadgetcheck.assembly.loading import load_gadget
+from gadgetcheck.reduction.judging import contract_of
 from gadgets import LIBRARY
 from puzzles.errors import InputError
 from puzzles.files.contracts.contract import read_contract

@@ -4,9 +4,6 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from puzzles.families.constraint_logic import ConstraintLogic
-from puzzles.families.subway import Subway
-from puzzles.families.tokens import OUTSIDE, TokenPuzzle
 from puzzles.files.contracts.contract import Contract
 from puzzles.files.contracts.ports import (
     DOOR_COLOUR,
@@ -16,11 +13,11 @@ from puzzles.files.contracts.ports import (
     OWN_COLOUR,
     SHARED_COLOUR,
     SIGNAL,
-    PortRole,
+    WantedPort,
 )
-from puzzles.model.conditions import FALSE, TRUE, Condition, Not, State, all_of, holds
+from puzzles.model.conditions import TRUE, Condition, Not, State, all_of, holds
 from puzzles.model.gadget import Event, Gadget, Port
-from puzzles.model.puzzle import Puzzle
+from puzzles.model.open_puzzle import OUTSIDE
 from puzzles.model.vocabulary import Vocabulary
 
 
@@ -28,8 +25,8 @@ class Misfit(Exception):
     """The gadget's ports are not those of the contract. The message says how."""
 
 
-class Joint(NamedTuple):
-    """Its two vertices, and the gadget's own vertices next to them."""
+class JointVertices(NamedTuple):
+    """The two that a joint shares with a neighbour, and the gadget's own vertices next to them."""
 
     u: str
     w: str
@@ -56,7 +53,7 @@ class Joint(NamedTuple):
 
 
 class Fit(NamedTuple):
-    """`starts` are positions of the named state `origin`. Where `lost` holds, something leaked.
+    """`starts` are positions of the named state `origin`.
 
     `states` says when each port is in each of its states. `blur` is why events might be missed.
     """
@@ -65,8 +62,7 @@ class Fit(NamedTuple):
     starts: dict[str, State]
     events: tuple[Event, ...]
     states: tuple[dict[str, Condition], ...]
-    joints: dict[str, Joint]
-    lost: Condition
+    joints: dict[str, JointVertices]
     blur: str | None
 
     @property
@@ -80,23 +76,21 @@ def fit(gadget: Gadget, contract: Contract) -> Fit:
     _compare_outlines(gadget, contract)
     ports, events = {port.name: port for port in gadget.ports}, list(gadget.events)
     joints, states, wanted = {}, [], []
-    if isinstance(puzzle, TokenPuzzle) and puzzle.outside is not None:
-        wanted.append(puzzle.is_empty(puzzle.outside))
+    if puzzle.bubbles and not all(port.is_predicate for port in gadget.ports):
+        wanted.append(words.condition(f"empty({OUTSIDE})"))
     for role in contract.ports:
         port = ports[role.name]
         if role.kind == JOINT:
-            joints[role.name] = joint = _joint(puzzle, port, role)
+            joints[role.name] = joint = _joint(gadget, port, role)
             raw = {f"{verb} {each.name}" for each in port.crossings for verb in ("enter", "leave")}
             events = [event for event in events if event.name not in raw]
             events += _joint_events(port, joint, words)
             states.append(_joint_states(joint, words))
             wanted.append(words.condition(joint.predicate(role.start)))
         else:
-            first = _single_way(puzzle, port, role, words)
+            first = _single_way(gadget, port, role, words)
             states.append({s: first if s == role.start else Not(first) for s in role.states})
             wanted.append(first)
-    has_special = isinstance(puzzle, Subway) and puzzle.special_colour is not None
-    lost = words.condition(f"special({OUTSIDE})") if has_special else FALSE
     for origin in dict.fromkeys([*gadget.starts, *gadget.states]):
         labels: dict[State, str] = {}
         for label, position in gadget.states[origin].items():
@@ -106,9 +100,9 @@ def fit(gadget: Gadget, contract: Contract) -> Fit:
                 labels.setdefault(position, label)
         if starts := {label: position for position, label in labels.items()}:
             blur = _blur(joints, contract)
-            return Fit(origin, starts, tuple(events), tuple(states), joints, lost, blur)
+            return Fit(origin, starts, tuple(events), tuple(states), joints, blur)
     needs = [f"{role.name} {role.start}" for role in contract.ports if role.kind != OPENING]
-    outside = ["the bubble outside"] if isinstance(puzzle, TokenPuzzle) else []
+    outside = ["the bubble outside"] if puzzle.bubbles else []
     raise Misfit(f"neither its drawing nor a named state has {', '.join(needs + outside)}")
 
 
@@ -121,29 +115,28 @@ def _compare_outlines(gadget: Gadget, contract: Contract) -> None:
     if sorted(ours) != sorted(theirs) or (contract.planar and ours not in turns):
         raise Misfit(f"its ports are {', '.join(ours) or 'none'}, not {', '.join(theirs)}")
     vertices = Counter(vertex for port in gadget.ports for vertex in port.vertices)
-    if isinstance(gadget.puzzle, Subway) and max(vertices.values()) > 1:
+    if gadget.puzzle.shares_vertices and max(vertices.values()) > 1:
         raise Misfit(f"two of its ports share {vertices.most_common(1)[0][0]}")
     if (gadget.puzzle.goal is not None) != contract.has_goal:
         raise Misfit("it needs a goal" if contract.has_goal else "it may have no goal")
-    if isinstance(gadget.puzzle, TokenPuzzle) and gadget.puzzle.bubbles != 1:
+    if gadget.puzzle.bubbles not in (None, 1):
         raise Misfit("it must have exactly one bubble")
 
 
-def _around(puzzle: Puzzle, vertex: str) -> list[tuple[str, str]]:
+def _around(gadget: Gadget, vertex: str) -> list[tuple[str, str]]:
     """The colour and far end of each edge at a vertex of an oriented graph."""
-    if not (isinstance(puzzle, Subway) and puzzle.oriented):
+    if not gadget.puzzle.oriented:
         raise Misfit("joints, entrances and exits need an oriented Subway Shuffle graph")
-    touching = (edge for edge in puzzle.edges if vertex in edge[:2])
+    touching = (edge for edge in gadget.puzzle.graph() or () if vertex in edge[:2])
     return sorted((e.colour, e.head if e.tail == vertex else e.tail) for e in touching)
 
 
-def _joint(puzzle: Puzzle, port: Port, role: PortRole) -> Joint:
+def _joint(gadget: Gadget, port: Port, role: WantedPort) -> JointVertices:
     pair = port.vertices if role.first == "u" else port.vertices[::-1]
-    beside = []
+    beside, doors = [], [door for each in gadget.ports if each.is_door for door in each.vertices]
     for vertex, other in zip(pair, reversed(pair), strict=True):
-        edges = _around(puzzle, vertex)
-        assert isinstance(puzzle, Subway)
-        own = [end for _, end in edges if end not in (other, OUTSIDE) and end not in puzzle.doors]
+        edges = _around(gadget, vertex)
+        own = [end for _, end in edges if end not in (other, OUTSIDE, *doors)]
         shape = [(SHARED_COLOUR, other), *((OWN_COLOUR, end) for end in (OUTSIDE, *own))]
         if len(pair) != 2 or len(own) != 1 or edges != sorted(shape):
             raise Misfit(
@@ -151,10 +144,10 @@ def _joint(puzzle: Puzzle, port: Port, role: PortRole) -> Joint:
                 f"edge between them, and at each one {OWN_COLOUR} edge and one {OWN_COLOUR} stub"
             )
         beside += own
-    return Joint(*pair, *beside)
+    return JointVertices(*pair, *beside)
 
 
-def _joint_events(port: Port, joint: Joint, words: Vocabulary) -> list[Event]:
+def _joint_events(port: Port, joint: JointVertices, words: Vocabulary) -> list[Event]:
     """While the neighbour turns the joint, u and w count as outside."""
     u, w, _, by_w = joint
     ours = words.condition(f"points({u}, {OUTSIDE})")
@@ -173,7 +166,7 @@ def _joint_events(port: Port, joint: Joint, words: Vocabulary) -> list[Event]:
     return [Event(f"{verb} {port.name}", frozenset(moves), when) for verb, moves, when in meanings]
 
 
-def _joint_states(joint: Joint, words: Vocabulary) -> dict[str, Condition]:
+def _joint_states(joint: JointVertices, words: Vocabulary) -> dict[str, Condition]:
     """These change with the joint's events, and with no other move."""
     u, w, _, by_w = joint
     arrows = {
@@ -189,7 +182,7 @@ def _joint_states(joint: Joint, words: Vocabulary) -> dict[str, Condition]:
     }
 
 
-def _blur(joints: Mapping[str, Joint], contract: Contract) -> str | None:
+def _blur(joints: Mapping[str, JointVertices], contract: Contract) -> str | None:
     """An edge between the w of two joints could be entered at one and left at the other at once."""
     for number, role in enumerate(contract.ports):
         dipped = [stage for stage in contract.stages if stage.ports[number] == "dip_in"]
@@ -200,28 +193,29 @@ def _blur(joints: Mapping[str, Joint], contract: Contract) -> str | None:
     return None
 
 
-def _single_way(puzzle: Puzzle, port: Port, role: PortRole, words: Vocabulary) -> Condition:
+def _single_way(gadget: Gadget, port: Port, role: WantedPort, words: Vocabulary) -> Condition:
     """That a port which is no joint is as the contract starts."""
     inward = port.crossings[0].inward
     if len(port.crossings) != 1 or (inward is None) == (role.kind == SIGNAL):
         raise Misfit(f"the port {port.name} is no {role.kind} with one way through")
     if inward is not None:
-        arcs = puzzle.edges if isinstance(puzzle, ConstraintLogic) else ()
-        colours = [edge.colour for edge in arcs if edge.name == port.crossings[0].vertex]
-        if role.colour and colours != [role.colour]:
+        edge = role.colour, port.crossings[0].vertex
+        if role.colour and edge not in ((e.colour, e.name) for e in gadget.puzzle.graph() or ()):
             raise Misfit(f"the port {port.name} is no {role.colour} edge")
         return inward if role.start == "inward" else Not(inward)
     if role.kind == OPENING:
         return TRUE
     door = port.vertices[0]
-    edges = _around(puzzle, door)
+    edges = _around(gadget, door)
     if not port.is_door or [colour for colour, _ in edges] != [DOOR_COLOUR]:
         raise Misfit(f"the port {port.name} is no door with one {DOOR_COLOUR} edge")
     tail, head = (edges[0][1], door)[:: 1 if role.kind == ENTRANCE else -1]
     return words.condition(f"points({tail}, {head})")
 
 
-def _as_neighbour_starts(state: State, joint: Joint, role: PortRole, words: Vocabulary) -> State:
+def _as_neighbour_starts(
+    state: State, joint: JointVertices, role: WantedPort, words: Vocabulary
+) -> State:
     """Whether a joint is locked or free is up to the neighbour, however the gadget is drawn."""
     plays = {"locked": ("free", joint.locking), "free": ("locked", joint.unlocking)}
     if role.start in plays:

@@ -59,9 +59,9 @@ def _tasks(game: Game, seen: Fit, contract: Contract) -> Iterator[Task]:
         rows = [_row(contract, stage, name) for stage in contract.stages]
         failure = f"a play breaks the guarantee {quoted(name)}"
         yield Task(_watch(game, seen, rows, game.puzzle.winning), False, failure)
-    if seen.lost != FALSE:
+    if (lost := game.puzzle.escaped()) != FALSE:
         rows = [_row(contract, stage, None)._replace(is_last=True) for stage in contract.stages]
-        yield Task(_watch(game, seen, rows, seen.lost), False, "the special token gets out")
+        yield Task(_watch(game, seen, rows, lost), False, "the special token gets out")
     for demand, (label, start) in product(contract.demands, seen.starts.items()):
         failure = f"no play from {label} shows that {quoted(demand.name)}"
         yield Task(fulfilment(game.starting({label: start}), seen, contract, demand), True, failure)

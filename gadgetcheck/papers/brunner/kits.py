@@ -18,7 +18,7 @@ from puzzles.model.gadget import Gadget
 from puzzles.model.vocabulary import Vocabulary
 from puzzles.text.documents import Table
 from verify.automata import explore
-from verify.claims.fitting import Joint, fit
+from verify.claims.fitting import JointVertices, fit
 
 Data = dict[str, Any]
 # A file's own claims of these kinds would only repeat the statements.
@@ -92,7 +92,9 @@ def _lemmas(gadget: Gadget, contract: str) -> Iterator[Data]:
         }
 
 
-def _dip(gadget: Gadget, statement: str, port: str, joint: Joint, may_leave: list[str]) -> Data:
+def _dip(
+    gadget: Gadget, statement: str, port: str, joint: JointVertices, may_leave: list[str]
+) -> Data:
     """If no dip is possible, it would be vacuous to call it a dead end."""
     u, w, by_u, by_w = joint
     when = f"points({u}, {by_u})"

@@ -7,8 +7,8 @@ from typing import Any
 
 from puzzles.errors import InputError, quoted, unknown
 from puzzles.files.contracts.demands import UNLISTED_VERBS, VISITS, Demand
-from puzzles.files.contracts.ports import CHANGES, GADGETS_VERBS, JOINT, SIGNAL, PortRole
-from puzzles.files.contracts.stages import WIN, Fact, Rule, Stage, first_values, stages
+from puzzles.files.contracts.ports import CHANGES, GADGETS_VERBS, JOINT, SIGNAL, WantedPort
+from puzzles.files.contracts.stages import WIN, Fact, PortRule, Stage, first_values, stages
 from puzzles.model.conditions import FALSE, TRUE, Condition, equals, holds
 from puzzles.model.predicates import Atom, meaning, parse
 from puzzles.model.vocabulary import RESERVED
@@ -28,7 +28,7 @@ class Contract:
     """
 
     name: str
-    ports: tuple[PortRole, ...]
+    ports: tuple[WantedPort, ...]
     start: str
     points_in_unless: str
     stages: tuple[Stage, ...]
@@ -71,14 +71,14 @@ def read_contract(document: Table) -> Contract:
     )
 
 
-def _port(table: Table) -> PortRole:
+def _port(table: Table) -> WantedPort:
     name, kind = table.need("name", str), table.need("kind", str)
     with table.reading(name, "port"):
         if kind not in CHANGES:
             raise unknown("kind", kind, CHANGES)
         extra = {JOINT: ("start", "first"), SIGNAL: ("start", "colour")}.get(kind, ())
         table.allow(("name", "kind", *extra))
-        port = PortRole(name, kind, "", colour=table.get("colour", str) or "")
+        port = WantedPort(name, kind, "", colour=table.get("colour", str) or "")
         starts = [state for state in port.states if not state.startswith("dip")]
         if (start := table.need("start", str) if extra else starts[0]) not in starts:
             raise unknown("start", start, starts)
@@ -114,7 +114,7 @@ class _Reader:
                     raise InputError(f"{quoted(name)} needs events under on that are not under off")
                 self.facts.append(Fact(_new_name(name, ()), on, off))
 
-    def rules(self, key: str) -> Iterator[Rule]:
+    def rules(self, key: str) -> Iterator[PortRule]:
         known = [*self.events, WIN]
         if key == "promises":
             signals = self.ports[0].kind == SIGNAL
@@ -131,7 +131,7 @@ class _Reader:
                 for port in table.texts("each") or [EACH]:
                     yield self._rule(table, name, known, port)
 
-    def _rule(self, table: Table, name: str, known: Sequence[str], it: str) -> Rule:
+    def _rule(self, table: Table, name: str, known: Sequence[str], it: str) -> PortRule:
         kinds = [key for key in ("next", "forbid", "always") if key in table]
         if not name or len(kinds) != 1 or ("always" in table and "when" in table):
             raise InputError("it needs a name, and either always or one of next and forbid")
@@ -139,13 +139,13 @@ class _Reader:
             always = self._condition(table.need("always", str), it)
             if not holds(always, first_values(self.ports, self.facts)):
                 raise InputError("it is false at the start; change it, or the start of a port")
-            return Rule(name, always=always)
+            return PortRule(name, always=always)
         if not (events := self._events(table, kinds[0], known, it)):
             raise InputError(f"{kinds[0]} lists no event; name one")
         if "next" in table and WIN in events:
             raise InputError("next says nothing of winning; use forbid for that")
         when = self._condition(table.need("when", str), it) if "when" in table else TRUE
-        return Rule(name, when, events, only="next" in table)
+        return PortRule(name, when, events, only="next" in table)
 
     def _events(
         self, table: Table, key: str, known: Sequence[str], it: str = EACH

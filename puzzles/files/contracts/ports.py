@@ -29,8 +29,11 @@ CHANGES = {
 GADGETS_VERBS = ("take", "release", "leave")
 
 
-class PortRole(NamedTuple):
-    """`first` says whether a joint's u or w comes first, clockwise. `colour` is a signal's."""
+class WantedPort(NamedTuple):
+    """What a contract asks of the gadget's port of this name.
+
+    `first` says whether a joint's u or w comes first, clockwise. `colour` is a signal's.
+    """
 
     name: str
     kind: str
@@ -49,3 +52,10 @@ class PortRole(NamedTuple):
     @property
     def is_door(self) -> bool:
         return self.kind in (ENTRANCE, EXIT, OPENING)
+
+    @property
+    def vertices(self) -> list[str]:
+        """The names that a found gadget gives to them, clockwise. Sorted, u comes before w."""
+        if self.kind != JOINT:
+            return [self.name]
+        return [f"{letter}_{self.name}" for letter in ("uw" if self.first == "u" else "wu")]

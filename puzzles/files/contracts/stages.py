@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from puzzles.errors import InputError
-from puzzles.files.contracts.ports import CHANGES, GADGETS_VERBS, SIGNAL, PortRole
+from puzzles.files.contracts.ports import CHANGES, GADGETS_VERBS, SIGNAL, WantedPort
 from puzzles.model.conditions import TRUE, Condition, holds
 
 WIN = "win"
@@ -19,7 +19,7 @@ class Fact(NamedTuple):
     off: frozenset[str]
 
 
-class Rule(NamedTuple):
+class PortRule(NamedTuple):
     """Where `when` holds, `events` are the `only` ones allowed, or else they are forbidden.
 
     No event may make `always` false.
@@ -57,16 +57,16 @@ class Stage(NamedTuple):
         return [*self.onward, *sorted(self.excused), *(e for e in self.breaches if e != WIN)]
 
 
-def first_values(ports: Sequence[PortRole], facts: Sequence[Fact]) -> tuple[int, ...]:
+def first_values(ports: Sequence[WantedPort], facts: Sequence[Fact]) -> tuple[int, ...]:
     """Rules speak of a state with a variable for each port, and then one for each fact."""
     return (*(port.states.index(port.start) for port in ports), *(0 for _ in facts))
 
 
 def stages(
-    ports: Sequence[PortRole],
+    ports: Sequence[WantedPort],
     facts: Sequence[Fact],
-    promises: Sequence[Rule],
-    guarantees: Sequence[Rule],
+    promises: Sequence[PortRule],
+    guarantees: Sequence[PortRule],
 ) -> tuple[Stage, ...]:
     """Every stage that can be reached with all rules kept. The start is the first."""
     pending = [(first_values(ports, facts), False)]
@@ -91,13 +91,13 @@ def stages(
 
 
 def _first_broken(
-    rules: Sequence[Rule], event: str, before: Sequence[int], after: Sequence[int]
+    rules: Sequence[PortRule], event: str, before: Sequence[int], after: Sequence[int]
 ) -> str | None:
     return next((rule.name for rule in rules if rule.forbids(event, before, after)), None)
 
 
 def _steps(
-    ports: Sequence[PortRole], facts: Sequence[Fact], values: tuple[int, ...], inside: bool
+    ports: Sequence[WantedPort], facts: Sequence[Fact], values: tuple[int, ...], inside: bool
 ) -> Iterator[tuple[str, tuple[int, ...], bool]]:
     """Each event that the ports allow, with the values and the agent's side after it."""
     for number, port in enumerate(ports):

@@ -14,7 +14,7 @@ from gadgetcheck.finding import family, tasks, windows, workspace
 from gadgetcheck.finding.choosing import choose_family, read_families, read_specification
 from gadgetcheck.finding.shrinking import prepare
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 WIRES, MERGE = EXAMPLES / "find" / "crossing-wires.toml", EXAMPLES / "find" / "merge.toml"
 UNIT, ORIENTED = "1x1-rush-hour", "oriented-subway-shuffle"
 ONE_WAY = """
