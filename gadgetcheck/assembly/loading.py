@@ -3,17 +3,20 @@
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from gadgetcheck.assembly.contracts import contract_document
+from gadgetcheck.assembly.parts import asks_for_system
+from gadgetcheck.assembly.reading import read_gadget
+from gadgetcheck.assembly.sizes import Size
 from gadgets import LIBRARY
 from puzzles.errors import quoted
 from puzzles.files.own_families import as_rules
+from puzzles.files.states import starts_implied
+from puzzles.model.gadget import Gadget
+from puzzles.model.open_puzzle import OpenPuzzle
 from puzzles.text.decoding import read_text
 from puzzles.text.documents import Table, parse_document
-
-if TYPE_CHECKING:
-    from gadgetcheck.assembly.gluing.sizes import Size
-    from puzzles.model.gadget import Gadget
 
 LIBRARY_NAMES = ("edge", "and", "or", "win")
 # The folders whose gadgets may be named without a path, by what their names begin with.
@@ -32,9 +35,7 @@ def load_document(path: str | Path) -> Table:
     return expand(parse_document(read_text(path), str(path)))
 
 
-def load_gadget(path: str | Path) -> "Gadget":
-    from gadgetcheck.assembly.reading import read_gadget
-
+def load_gadget(path: str | Path) -> Gadget:
     return read_gadget(load_document(path))
 
 
@@ -57,16 +58,15 @@ class _Expansion:
 
     def glued(self, document: Table, within: tuple[Path, ...]) -> Mapping[str, Any]:
         """A system keeps its parts, written out in place. Other parts become one graph."""
-        from gadgetcheck.assembly.gluing.composite import flatten
-        from puzzles.model.open_puzzle import OpenPuzzle
-
         parts = document.tables("parts")
         self.size_of_parts(document, within).check(document)
-        gadgets = [self.named_by(part, within) for part in parts if "gadget" not in part]
-        is_system = document.data.get("puzzle") == "system" or len(gadgets) < len(parts)
-        if is_system or any(isinstance(gadget.puzzle, OpenPuzzle) for gadget in gadgets):
+        puzzles = (self.named_by(part, within).puzzle for part in parts)
+        if asks_for_system(document) or any(isinstance(each, OpenPuzzle) for each in puzzles):
             inlined = [self.inlined(part, within) for part in parts]
             return {"puzzle": "system", **document.data, "parts": inlined}
+        # Gluing and contracts are imported late, since most files need neither.
+        from gadgetcheck.assembly.gluing.composite import flatten
+
         return flatten(document, lambda part: self.named_by(part, within))
 
     def claim(self, claim: Table) -> Mapping[str, Any]:
@@ -98,18 +98,14 @@ class _Expansion:
             raise table.error("give either file or gadget, not both", "file")
         return data | {"gadget": self.of(table.table("gadget"), within).data}
 
-    def named_by(self, table: Table, within: tuple[Path, ...]) -> "Gadget":
+    def named_by(self, table: Table, within: tuple[Path, ...]) -> Gadget:
         """The gadget in the table's `file`, less its claims, so files may compare each other."""
-        from gadgetcheck.assembly.reading import read_gadget
-
         key, document = self.located(table, within)
         if key not in self.gadgets:
             self.gadgets[key] = read_gadget(self.of(document, (*within, key)))
         return self.gadgets[key]
 
     def located(self, table: Table, within: tuple[Path, ...]) -> tuple[Path, Table]:
-        from puzzles.files.states import starts_implied
-
         path = _find(name := table.need("file", str), table)
         if (key := path.resolve()) in within:
             raise table.error(f"{quoted(name)} would be a part of itself; name another file", name)
@@ -122,15 +118,11 @@ class _Expansion:
             self.documents[key] = Table(data | starts_implied(whole.data), whole.source, whole.text)
         return key, self.documents[key]
 
-    def size_of_parts(self, document: Table, within: tuple[Path, ...]) -> "Size":
-        from gadgetcheck.assembly.gluing.sizes import Size
-
+    def size_of_parts(self, document: Table, within: tuple[Path, ...]) -> Size:
         sizes = [self.size(part, within) for part in document.tables("parts")]
         return Size.together(document, sizes)
 
-    def size(self, part: Table, within: tuple[Path, ...]) -> "Size":
-        from gadgetcheck.assembly.gluing.sizes import Size
-
+    def size(self, part: Table, within: tuple[Path, ...]) -> Size:
         if "gadget" in part:
             inline = part.table("gadget")
             return self.size_of_parts(inline, within) if "parts" in inline else Size(0, {})
@@ -148,7 +140,6 @@ def _path_of(table: Table) -> Path:
 
 
 def _contract(name: str, claim: Table) -> Mapping[str, Any]:
-    from gadgetcheck.assembly.contracts import contract_document
     from puzzles.files.contracts.contract import read_contract
 
     with claim.reading(name):

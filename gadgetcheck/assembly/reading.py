@@ -2,7 +2,7 @@
 
 `puzzles` says what each key means. A few take a search before they can be used, and that is done
 here: a system's parts become machines, `checks` find the broken states, and ports that are
-predicates must change one at a time.
+predicates must change one at a time. Each of those is imported only if a file needs it.
 """
 
 from collections.abc import Iterable

@@ -4,12 +4,13 @@ A part that is itself a system is taken apart, so that `planar` sees all of its 
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import combinations
 from typing import Any, Self
 
+from gadgetcheck.assembly.parts import MAX_PARTS, ListedPart, read_connections, read_parts
 from puzzles.errors import InputError, quoted, unknown
-from puzzles.families.systems import AGENT, End, Part, System
+from puzzles.families.systems import AGENT, End, MachinePart, System
 from puzzles.model.gadget import Gadget
 from puzzles.model.mutants import Mutant
 from puzzles.model.open_puzzle import OUTSIDE, caveats
@@ -18,7 +19,6 @@ from puzzles.text.documents import NAME, Table
 from puzzles.text.limits import past_limit
 from verify.behaviour.machines import machine_of
 
-MAX_PARTS = 10_000
 OF_MACHINES = "about the parts' machines, not about a board or graph"
 
 
@@ -30,80 +30,57 @@ class JoinedSystem(System):
     def of(cls, document: Table, read_part: Callable[[Table], Gadget]) -> Self:
         if "ports" in document:
             raise document.error("a system has its parts' ports; name them by rename", "ports")
-        wiring = _Wiring(document, read_part)
-        for table in document.tables("parts"):
-            wiring.add(table)
-        if not wiring.parts:
-            raise document.error("there are no parts; write [[parts]] above each", "parts")
-        ports = wiring.ports()
-        system = cls(wiring.parts, wiring.joins, ports)
-        system.caveats, system.other_starts = tuple(wiring.caveats), wiring.other_starts
-        system.drawn_parts = wiring.drawn_parts
+        builder = _Builder(read_part)
+        for part in read_parts(document, "gadget", builder.load):
+            with part.table.reading(part.name, "part"):
+                builder.add(part)
+        ports = builder.connect(document)
+        system = cls(builder.parts, builder.joins, ports)
+        system.caveats, system.other_starts = tuple(builder.caveats), builder.other_starts
+        system.drawn_parts = builder.drawn_parts
         return system
 
     def mutants(self, document: Mapping[str, Any]) -> Iterator[Mutant]:
         """A part starts in another state, a port is cut off its join, or two places are joined."""
-        table = Table(document)
-        parts, joins, sealed = document["parts"], table.texts("joins"), table.texts("sealed")
+        parts, written = document["parts"], read_connections(Table(document), padded=True)
         for i, part in enumerate(parts):
             for state in self.other_starts[part["name"]]:
                 changed = [*parts[:i], {**part, "state": state}, *parts[i + 1 :]]
                 yield Mutant(f"start {part['name']} in {state}", {"parts": changed})
-        groups = [[end.strip() for end in join.split("=")] for join in joins]
-        renamed = [end.strip() for end in document.get("rename", {}).values()]
+        joins, groups = [text for text, _ in written.joins], [ends for _, ends in written.joins]
+        sealed = [text for text, _ in written.sealed]
+        renamed = [end for _, end in written.renamed.values()]
         for i, group in enumerate(groups):
             for cut in group if len(group) > 2 else group[:1]:
                 rest = [end for end in group if end != cut]
                 kept = [g for g in (*groups[:i], rest, *groups[i + 1 :]) if len(g) > 1]
                 loose = [e for e in group if e not in renamed and all(e not in g for g in kept)]
-                changes = {"joins": [*map(" = ".join, kept)], "sealed": sealed + loose}
+                changes = {"joins": [*map(_join, kept)], "sealed": [*sealed, *map(str, loose)]}
                 yield Mutant(f'cut {cut} off "{joins[i]}"', changes)
         firsts = [*(group[0] for group in groups), *renamed]
         places = [e for e in dict.fromkeys(firsts) if all(e not in g[1:] for g in groups)]
-        for join in map(" = ".join, combinations(places, 2)):
+        for join in map(_join, combinations(places, 2)):
             yield Mutant(f'add "{join}"', {"joins": [*joins, join]})
 
 
-class _Wiring:
-    """`ends` are the ports of the parts as written, by names such as "p.a"."""
+def _join(ends: Iterable[End]) -> str:
+    return " = ".join(map(str, ends))
 
-    def __init__(self, document: Table, read_part: Callable[[Table], Gadget]) -> None:
-        self.document, self.read_part = document, read_part
-        self.parts: list[Part] = []
+
+class _Builder:
+    """`ends` leads from the ports of the parts as written to those of the machines inside."""
+
+    def __init__(self, read_part: Callable[[Table], Gadget]) -> None:
+        self.read_part = read_part
+        self.parts: list[MachinePart] = []
         self.joins: list[list[End]] = []
-        self.ends: dict[str, End] = {}
+        self.ends: dict[End, End] = {}
         self.caveats: dict[str, None] = {}
         self.other_starts: dict[str, list[str]] = {}
         self.drawn_parts: list[tuple[str, Gadget]] = []
         self._read: dict[int, Gadget] = {}
 
-    def add(self, table: Table) -> None:
-        table.allow(("name", "gadget", "state", "mirrored"))
-        name = table.need("name", str)
-        with table.reading(name, "part"):
-            if name == AGENT or name in self.other_starts or not re.fullmatch(r"\w+", name):
-                cause = f'a name of its own, made of letters, digits and _, other than "{AGENT}"'
-                raise InputError(f"a part needs {cause}")
-            gadget, state = self._gadget(table), table.get("state", str)
-            if state is None and len(set(Table(gadget.document).texts("starts"))) > 1:
-                raise InputError("its file lists several starts; choose one with state")
-            self.drawn_parts += ((f"{name}.{n}", part) for n, part in gadget.puzzle.drawn_parts)
-            if isinstance(gadget.puzzle, JoinedSystem):
-                (start,) = game_from(gadget, state).starts.values()
-                ends = self._take_apart(name, gadget.puzzle, start)
-            else:
-                machine = machine_of(gadget, state)
-                ends = {port: End(len(self.parts), port) for port in machine.ports}
-                self.parts.append(Part(name, machine))
-                if not isinstance(gadget.puzzle, System):
-                    self.drawn_parts.append((name, gadget))
-            if len(self.parts) > MAX_PARTS:
-                raise past_limit("the system", MAX_PARTS, "parts")
-        order = list(ends)[:: -1 if table.get("mirrored", bool) else 1]
-        self.ends |= {f"{name}.{port}": ends[port] for port in order}
-        self.other_starts[name] = [s for s in gadget.states if s != (state or gadget.starts[0])]
-
-    def _gadget(self, table: Table) -> Gadget:
+    def load(self, table: Table) -> Gadget:
         if (key := id(table.need("gadget", dict))) not in self._read:
             self._read[key] = self.read_part(table.table("gadget"))
         gadget = self._read[key]
@@ -116,59 +93,72 @@ class _Wiring:
         self.caveats |= dict.fromkeys(caveats(gadget.puzzle))
         return gadget
 
+    def add(self, listed: ListedPart) -> None:
+        name, gadget, state, mirrored, _ = listed
+        if name == AGENT:
+            cause = f'a name of its own, made of letters, digits and _, other than "{AGENT}"'
+            raise InputError(f"a part needs {cause}")
+        if state is None and len(set(Table(gadget.document).texts("starts"))) > 1:
+            raise InputError("its file lists several starts; choose one with state")
+        self.drawn_parts += ((f"{name}.{n}", part) for n, part in gadget.puzzle.drawn_parts)
+        if isinstance(gadget.puzzle, JoinedSystem):
+            (start,) = game_from(gadget, state).starts.values()
+            ends = self._take_apart(name, gadget.puzzle, start)
+        else:
+            self.parts.append(MachinePart(name, machine_of(gadget, state)))
+            ends = {end.port: end for end in self.parts[-1].ends}
+            if not isinstance(gadget.puzzle, System):
+                self.drawn_parts.append((name, gadget))
+        if len(self.parts) > MAX_PARTS:
+            raise past_limit("the system", MAX_PARTS, "parts")
+        self.ends |= {End(name, port): ends[port] for port in list(ends)[:: -1 if mirrored else 1]}
+        self.other_starts[name] = [s for s in gadget.states if s != (state or gadget.starts[0])]
+
     def _take_apart(self, name: str, inner: System, start: tuple[int, ...]) -> dict[str, End]:
-        places = [[End(len(self.parts) + i, port) for i, port in p.ends] for p in inner.places]
+        places = [[End(f"{name}.{part}", port) for part, port in p.ends] for p in inner.places]
         self.joins += places
         for part, states, value in zip(inner.parts, inner.states, start, strict=False):
             machine = part.machine._replace(start=states[value])
-            self.parts.append(Part(f"{name}.{part.name}", machine))
+            self.parts.append(MachinePart(f"{name}.{part.name}", machine))
         return {port: places[place][0] for port, place in inner.ports.items()}
 
-    def _known(self, text: str) -> str:
-        if (name := text.strip()) not in self.ends:
-            part, dot, port = name.partition(".")
-            if not dot:
-                raise InputError(f'{quoted(name)} should be a part and its port, as in "p.a"')
-            if part not in self.other_starts:
-                raise unknown("part", part, self.other_starts)
-            ports = [end.partition(".")[2] for end in self.ends if end.startswith(f"{part}.")]
-            raise InputError(f"{part} has no port {quoted(port)}; it has {', '.join(ports)}")
-        return name
+    def _known(self, end: End) -> End:
+        if end in self.ends:
+            return end
+        if not end.port:
+            raise InputError(f'{quoted(end.part)} should be a part and its port, as in "p.a"')
+        if end.part not in self.other_starts:
+            raise unknown("part", end.part, self.other_starts)
+        ports = ", ".join(port for part, port in self.ends if part == end.part)
+        raise InputError(f"{end.part} has no port {quoted(end.port)}; it has {ports}")
 
-    def ports(self) -> dict[str, End]:
+    def connect(self, document: Table) -> dict[str, End]:
         """Make the joins, and give the ports that stay open, in order."""
-        document, joined, sealed = self.document, set(), set()
-        for text in document.texts("joins"):
+        written = read_connections(document, padded=True)
+        joined = {end for _, ends in written.joins for end in ends}
+        sealed = {end for _, end in written.sealed}
+        for text, ends in written.joins:
             with document.reading(text, "join"):
-                names = [self._known(each) for each in text.split("=")]
-                if len(names) < 2 or len({*names}) < len(names):
+                self.joins.append([self.ends[self._known(end)] for end in ends])
+                if len(ends) < 2 or len({*ends}) < len(ends):
                     raise InputError('expected different ports, as in "p.b = q.a" or with more')
-            joined |= {*names}
-            self.joins.append([self.ends[name] for name in names])
-        for text in document.texts("sealed"):
+        for text, end in written.sealed:
             with document.reading(text, "sealed"):
-                if (name := self._known(text)) in joined:
+                if self._known(end) in joined:
                     raise InputError("this port is joined too; either join it or seal it")
-            sealed.add(name)
-        renamed = self._renamed(sealed)
-        used = {*joined, *sealed, *renamed.values()}
-        rest = [name for name in self.ends if name not in used]
-        ports = {**renamed, **{name: name for name in rest}}
-        if not ports:
-            raise document.error("no port is open, so the agent cannot get in; rename one", "parts")
-        if rest:
-            place = {name: number for number, name in enumerate(self.ends)}
-            ports = dict(sorted(ports.items(), key=lambda port: place[port[1]]))
-        return {new: self.ends[old] for new, old in ports.items()}
-
-    def _renamed(self, sealed: set[str]) -> dict[str, str]:
-        table, renamed = self.document.table("rename"), {}
-        for new in table.data:
-            with table.reading(old := table.need(new, str), "rename"):
-                renamed[new] = self._known(old)
-                if renamed[new] in sealed:
+        ports, table = {}, document.table("rename")
+        for new, (text, end) in written.renamed.items():
+            with table.reading(text, "rename"):
+                ports[new] = self._known(end)
+                if end in sealed:
                     raise InputError("this port is sealed too; either rename it or seal it")
-                is_taken = new == OUTSIDE or (new in self.ends and new != renamed[new])
+                is_taken = new == OUTSIDE or (End.named(new) in self.ends and new != str(end))
                 if is_taken or not re.fullmatch(NAME, new):
                     raise InputError(f"{quoted(new)} cannot name a port; choose another name")
-        return renamed
+        used = {*joined, *sealed, *ports.values()}
+        if rest := {str(end): end for end in self.ends if end not in used}:
+            place = {end: number for number, end in enumerate(self.ends)}
+            ports = dict(sorted((ports | rest).items(), key=lambda port: place[port[1]]))
+        if not ports:
+            raise document.error("no port is open, so the agent cannot get in; rename one", "parts")
+        return {name: self.ends[end] for name, end in ports.items()}

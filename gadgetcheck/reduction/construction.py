@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from itertools import pairwise
 
-from gadgetcheck.assembly.gluing.assembly import End, Join, Part
+from gadgetcheck.assembly.gluing.assembly import Join
+from gadgetcheck.assembly.gluing.parts import Part
 from gadgetcheck.assembly.gluing.subway import SubwayAssembly
 from gadgetcheck.assembly.gluing.wiring import graph_of
 from gadgetcheck.reduction.embedding import reverse
 from gadgetcheck.reduction.kit import EDGE_ENDS, ENTRANCE, EXIT, JOINTS, UNPROTECTED, Kit
 from gadgetcheck.reduction.network import Network
 from puzzles.families.subway import Edge, Subway
+from puzzles.families.systems import End
 
 ROOT = "root"
 

@@ -8,7 +8,7 @@ names, since only those are known to lead on.
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
-from gadgetcheck.assembly.gluing.assembly import End, Part
+from gadgetcheck.assembly.gluing.parts import Part
 from gadgetcheck.assembly.gluing.translation import Translation
 from gadgetcheck.assembly.gluing.wiring import graph_of
 from gadgetcheck.reduction.construction import ROOT, Construction
@@ -16,6 +16,7 @@ from gadgetcheck.reduction.embedding import reverse
 from gadgetcheck.reduction.kit import ENTRANCE, EXIT
 from gadgetcheck.reduction.replaying import Player
 from puzzles.errors import InputError
+from puzzles.families.systems import End
 from puzzles.model.conditions import Condition, Is, State, holds, leaves
 from puzzles.model.vocabulary import Vocabulary
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from puzzles.errors import InputError, quoted, suggestion
 from puzzles.families.keys.traversals import read_checks, read_traversal
-from puzzles.families.systems import End, Part, System
+from puzzles.families.systems import MachinePart, System
 from puzzles.model.machines import Machine, Transition
 from puzzles.model.mutants import Mutant
 from puzzles.model.open_puzzle import OUTSIDE
@@ -23,7 +23,8 @@ class LoneMachine(System):
     keys = ("start", "transitions", "checks")
 
     def __init__(self, machine: Machine) -> None:
-        super().__init__([Part("", machine)], [], {port: End(0, port) for port in machine.ports})
+        part = MachinePart("", machine)
+        super().__init__([part], [], {end.port: end for end in part.ends})
         self.machine = machine
         states = {name: (value, self.start[1]) for value, name in enumerate(machine.states)}
         self.named_states = {machine.start: self.start} | states

@@ -7,7 +7,7 @@ is outside. A move enters or leaves by an open port, or makes one transition of 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from puzzles.errors import unknown
 from puzzles.model.conditions import Condition, equals
@@ -21,19 +21,27 @@ from puzzles.wording import MOST_SHOWN, counted, wrapped
 AGENT = "agent"
 
 
-class Part(NamedTuple):
+class End(NamedTuple):
+    """A port of a part. A lone machine is a part without a name."""
+
+    part: str
+    port: str
+
+    @classmethod
+    def named(cls, text: str) -> Self:
+        return cls(*text.partition(".")[::2])
+
+    def __str__(self) -> str:
+        return f"{self.part}.{self.port}" if self.part else self.port
+
+
+class MachinePart(NamedTuple):
     name: str
     machine: Machine
 
-    def own(self, name: str) -> str:
-        return f"{self.name}.{name}" if self.name else name
-
-
-class End(NamedTuple):
-    """A port of the part that has this number."""
-
-    part: int
-    port: str
+    @property
+    def ends(self) -> list[End]:
+        return [End(self.name, port) for port in self.machine.ports]
 
 
 class Place(NamedTuple):
@@ -51,19 +59,19 @@ class System(OpenPuzzle):
     keys: tuple[str, ...] = ("parts", "joins", "sealed", "rename")
 
     def __init__(
-        self, parts: Iterable[Part], joins: Iterable[Sequence[End]], ports: Mapping[str, End]
+        self, parts: Iterable[MachinePart], joins: Iterable[Sequence[End]], ports: Mapping[str, End]
     ) -> None:
         self.parts = tuple(parts)
         self.states = [part.machine.states for part in self.parts]
-        ends = [End(i, port) for i, part in enumerate(self.parts) for port in part.machine.ports]
-        meeting = _meeting(ends, joins)
+        self.cell_of = {part.name: cell for cell, part in enumerate(self.parts)}
+        meeting = _meeting([end for part in self.parts for end in part.ends], joins)
         self.place_of = {end: place for place, group in enumerate(meeting) for end in group}
         self.ports = {name: self.place_of[end] for name, end in ports.items()}
         opened: list[list[str]] = [[] for _ in meeting]
         for name, place in self.ports.items():
             opened[place].append(name)
         self.places = tuple(
-            Place(self.end_name(group[0]), tuple(group), tuple(names))
+            Place(str(group[0]), tuple(group), tuple(names))
             for group, names in zip(meeting, opened, strict=True)
         )
         self.agent, outside = len(self.parts), len(self.places)
@@ -91,16 +99,17 @@ class System(OpenPuzzle):
         value = {state: i for i, state in enumerate(self.states[number])}
         choices = Counter(transition[:3] for transition in part.machine.transitions)
         for source, entry, exit, target in part.machine.transitions:
-            name = part.own(f"{entry}>{exit}")
+            name = f"{End(part.name, entry)}>{exit}"
             name += f":{target}" if choices[source, entry, exit] > 1 else ""
-            here, there = (self.place_of[End(number, port)] for port in (entry, exit))
+            here, there = (self.place_of[End(part.name, port)] for port in (entry, exit))
             changes = (self.agent, here, there), (number, value[source], value[target])
             if sets := tuple((cell, new) for cell, old, new in changes if old != new):
                 self.traversed[name] = number, Traversal(entry, exit)
                 yield Move(name, tuple(equals(cell, old) for cell, old, _ in changes), sets)
 
-    def end_name(self, end: End) -> str:
-        return self.parts[end.part].own(end.port)
+    def ends_at(self, place: int) -> list[tuple[int, str]]:
+        """Each as the cell of its part, and its port."""
+        return [(self.cell_of[part], port) for part, port in self.places[place].ends]
 
     def values(self, cell: int) -> Sequence[int]:
         return range(len(self.places) + 1 if cell == self.agent else len(self.states[cell]))
@@ -124,7 +133,7 @@ class System(OpenPuzzle):
         return {"holds(part, state)": self.cell_holds, "at(port)": self._at}
 
     def _at(self, name: str) -> Condition:
-        places = {self.end_name(end): place for end, place in self.place_of.items()}
+        places = {str(end): place for end, place in self.place_of.items()}
         places |= {OUTSIDE: len(self.places), **self.ports}
         if name not in places:
             raise unknown("port", name, places)
@@ -132,17 +141,15 @@ class System(OpenPuzzle):
 
     def graph(self) -> Sequence[Link]:
         """Each part is a wheel, which can only be drawn with its ports in order, or mirrored."""
-        links = [
-            Link(place.name, self.end_name(end)) for place in self.places for end in place.ends[1:]
-        ]
+        links = [Link(place.name, str(end)) for place in self.places for end in place.ends[1:]]
         for part in self.parts:
-            rim = [part.own(port) for port in part.machine.ports]
+            rim = [str(end) for end in part.ends]
             links += (Link(f"({part.name})", port) for port in rim)
             links += (Link(*pair) for pair in pairwise([*rim, rim[0]]) if len(rim) > 2)
         return links
 
     def describe(self) -> tuple[str, list[str]]:
-        joins = [" = ".join(map(self.end_name, p.ends)) for p in self.places if len(p.ends) > 1]
+        joins = [" = ".join(map(str, p.ends)) for p in self.places if len(p.ends) > 1]
         summary = f"system, {counted(len(self.parts), 'part')}, {counted(len(self.ports), 'port')}"
         return summary, wrapped(joins, gap=" | ") if len(joins) <= MOST_SHOWN else []
 

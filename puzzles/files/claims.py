@@ -11,6 +11,7 @@ from puzzles.files.comparing import reference_to, refuse_unlike_starts, unlike_s
 from puzzles.files.narrowing import ANY_POSITION, SETTING, Scene, Starts
 from puzzles.files.plays import read_move, read_play
 from puzzles.files.specifications import read_changes, read_machine
+from puzzles.files.traversal_claims import read_traversing
 from puzzles.model.gadget import Claim, Gadget
 from puzzles.model.vocabulary import Vocabulary
 from puzzles.text.documents import Table
@@ -121,8 +122,6 @@ class ClaimReader(Scene):
         return other
 
     def _about_traversals(self, claim: Claim, table: Table) -> Claim:
-        from puzzles.files.traversal_claims import read_traversing
-
         game, subject = read_traversing(
             self.gadget, claim.game, table, claim.kind, lambda other: self._other(other, "").gadget
         )

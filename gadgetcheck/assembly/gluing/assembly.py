@@ -3,27 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from gadgetcheck.assembly.gluing.parts import Part
 from puzzles.errors import InputError, unknown
+from puzzles.families.systems import End
+from puzzles.model import plane
 from puzzles.model.conditions import State
 from puzzles.model.gadget import Port
 from puzzles.model.predicates import Atom, Predicate
 from puzzles.text.documents import Table
-
-__all__ = ["Assembly", "Disagreement", "End", "Join", "Part"]
-
-
-class End(NamedTuple):
-    """A port of a part."""
-
-    part: str
-    port: str
-
-    def __str__(self) -> str:
-        return f"{self.part}.{self.port}"
-
 
 Join = tuple[End, End]
 
@@ -142,19 +131,10 @@ class Assembly(ABC):
 
     def faces(self) -> Iterator[list[End]]:
         """The unjoined ports on each face between the parts, clockwise round the parts."""
-        following: dict[End, End] = {}
-        for part in self.parts.values():
-            ends = self.ends(part)
-            following |= dict(zip(ends, ends[1:] + ends[:1], strict=True))
-        pending = set(following)
-        for end in following:
-            face = []
-            while end in pending:
-                pending.remove(end)
-                face += [] if end in self.mate else [end]
-                end = following[self.mate.get(end, end)]
-            if face:
-                yield face
+        rotations = map(self.ends, self.parts.values())
+        for face in plane.faces(rotations, lambda end: self.mate.get(end, end)):
+            if unjoined := [end for end in face if end not in self.mate]:
+                yield unjoined
 
     def _identify(self, left: End, right: End) -> None:
         ours, theirs = self.port(left).vertices, self.port(right).vertices

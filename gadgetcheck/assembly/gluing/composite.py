@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from importlib import import_module
 from typing import Any
 
-from gadgetcheck.assembly.gluing.assembly import Assembly, End, Join
+from gadgetcheck.assembly.gluing.assembly import Assembly, Join
+from gadgetcheck.assembly.gluing.constraint_logic import LogicAssembly
+from gadgetcheck.assembly.gluing.obligations import Obligations
 from gadgetcheck.assembly.gluing.parts import Part
 from gadgetcheck.assembly.gluing.phrases import ALWAYS
 from gadgetcheck.assembly.gluing.rewording import reworded
+from gadgetcheck.assembly.gluing.subway import SubwayAssembly
 from gadgetcheck.assembly.gluing.translation import Translation
+from gadgetcheck.assembly.parts import MAX_VARIABLES, TOO_LARGE, read_connections, read_parts
 from gadgetcheck.assembly.reading import read_gadget
 from puzzles.errors import InputError, quoted, unknown
+from puzzles.families.systems import End
 from puzzles.model.gadget import Gadget
 from puzzles.model.predicates import MAX_LENGTH
 from puzzles.model.vocabulary import MAX_ATOMS
@@ -20,8 +24,7 @@ from puzzles.text.documents import NAME, Table
 GLUING_KEYS = ("parts", "joins", "sealed", "rename", "obligations")
 OWN_KEYS = ("format", "puzzle", "title", "goal", "positions", "starts")
 WORDED_KEYS = ("define", "states", "assume", "claims")
-MAX_VARIABLES = 10_000
-TOO_LARGE = f"the parts have over {MAX_VARIABLES:,} vertices and edges in all, which is the limit"
+FAMILIES: dict[str, type[Assembly]] = {"subway": SubwayAssembly, "constraint_logic": LogicAssembly}
 
 
 def flatten(document: Table, load: Callable[[Table], Gadget]) -> dict[str, Any]:
@@ -34,41 +37,31 @@ def flatten(document: Table, load: Callable[[Table], Gadget]) -> dict[str, Any]:
         if any(port.is_predicate for port in part.ports):
             cause = f"{part.name} has a port with an inward predicate, which cannot be glued"
             raise document.error(f"{cause}; glue a gadget that it behaves as", part.name)
-    if (module := parts[0].gadget.puzzle.gluing) is None:
-        raise document.error(
-            f"{kind} cannot be glued; draw the parts side by side in one file", "parts"
-        )
-    family: type[Assembly] = import_module(f"gadgetcheck.assembly.gluing.{module}").ASSEMBLY
+    if (family := FAMILIES.get(parts[0].gadget.puzzle.gluing or "")) is None:
+        cause = f"{kind} cannot be glued; draw the parts side by side in one file"
+        raise document.error(cause, "parts")
     document.allow((*GLUING_KEYS, *OWN_KEYS, *WORDED_KEYS, *family.keys))
-    joins = [_read_join(document, text) for text in document.texts("joins")]
-    sealed = [End(*text.partition(".")[::2]) for text in document.texts("sealed")]
+    written = read_connections(document)
+    joins = [_pair(document, *join) for join in written.joins]
     with document.reading(None):
-        (assembly := family(parts, joins, sealed)).settle(document)
-        return _Flattening(document, assembly).data(kind)
+        (assembly := family(parts, joins, [end for _, end in written.sealed])).settle(document)
+        return _Flattening(document, assembly).data(kind, written.renamed)
 
 
 def _read_parts(document: Table, load: Callable[[Table], Gadget]) -> list[Part]:
-    parts: dict[str, Part] = {}
-    size = 0
-    for table in document.tables("parts"):
-        table.allow(("name", "file", "state", "mirrored"))
-        name, gadget = table.need("name", str), load(table)
+    parts, size = [], 0
+    for name, gadget, state, mirrored, table in read_parts(document, "file", load):
         with table.reading(name, "part"):
-            if name in parts or not re.fullmatch(r"\w+", name):
-                raise InputError("a part needs a name of its own, made of letters, digits and _")
             if (size := size + len(gadget.puzzle.start)) > MAX_VARIABLES:
                 raise InputError(TOO_LARGE)
-            mirrored = bool(table.get("mirrored", bool))
-            parts[name] = Part.of(name, gadget, table.get("state", str), mirrored)
-    if not parts:
-        raise document.error("parts is empty; write [[parts]] above each part", "parts")
-    return list(parts.values())
+            parts.append(Part.of(name, gadget, state, mirrored))
+    return parts
 
 
-def _read_join(document: Table, text: str) -> Join:
-    if not (match := re.fullmatch(rf"\s*(\w+)\.({NAME})\s*=\s*(\w+)\.({NAME})\s*", text)):
+def _pair(document: Table, text: str, ends: list[End]) -> Join:
+    if len(ends) != 2 or not all(re.fullmatch(NAME, word) for end in ends for word in end):
         raise document.error(f'join {quoted(text)}: expected the form "e.top = v.blue"', text)
-    return End(match[1], match[2]), End(match[3], match[4])
+    return ends[0], ends[1]
 
 
 class _Flattening:
@@ -76,23 +69,23 @@ class _Flattening:
         self.document, self.assembly = document, assembly
         self.parts = [Translation(assembly, part) for part in assembly.parts.values()]
 
-    def data(self, kind: str) -> dict[str, Any]:
+    def data(self, kind: str, renamed: Mapping[str, tuple[str, End]]) -> dict[str, Any]:
         document = self.document
         own = {key: document.data[key] for key in OWN_KEYS if key in document}
-        data = {"puzzle": kind, **own, **self.assembly.puzzle_data(), "ports": self._ports()}
+        data = {"puzzle": kind, **own, **self.assembly.puzzle_data()}
+        data["ports"] = self._ports(renamed)
         if goal := self._goal(data.get("goal", {})):
             data["goal"] = goal
         data["define"] = self._definitions()
         data["states"] = self._states(document.table("states"))
         data["assume"] = [table for part in self.parts for table in part.surviving_assumptions()]
-        data["assume"] += [self._reworded(table.data) for table in document.tables("assume")]
-        claims = [self._reworded(table.data) for table in document.tables("claims")]
+        data["assume"] += [
+            reworded(self.assembly, table.data) for table in document.tables("assume")
+        ]
+        claims = [reworded(self.assembly, table.data) for table in document.tables("claims")]
         if document.get("obligations", bool):
             claims += self._obligations(data)
         return data | {"claims": claims, "glued": self._remarks()}
-
-    def _reworded(self, value: Any, key: str = "") -> Any:
-        return reworded(self.assembly, key, value)
 
     def _goal(self, goal: dict[str, Any]) -> dict[str, Any]:
         having = [each for each in self.parts if each.part.gadget.puzzle.goal is not None]
@@ -106,11 +99,9 @@ class _Flattening:
             )
         if having and having[0].part.gadget.puzzle.reach:
             return goal | {"reach": str(having[0].text("won"))}
-        return goal if having else dict(self._reworded(self.document.table("goal").data))
+        return goal if having else dict(reworded(self.assembly, self.document.table("goal").data))
 
     def _obligations(self, data: Mapping[str, Any]) -> list[dict[str, Any]]:
-        from gadgetcheck.assembly.gluing.obligations import Obligations
-
         whole = read_gadget(self.document.holding({**data, "glued": {}}))
         if not (claims := list(Obligations(whole, self.parts).claims())):
             cause = "obligations has no effect, since no part assumes anything of a joined port"
@@ -131,16 +122,15 @@ class _Flattening:
         remarks = {"warnings": warnings, "doubts": doubts}
         return {key: list(dict.fromkeys(texts)) for key, texts in remarks.items() if texts}
 
-    def _ports(self) -> list[dict[str, Any]]:
+    def _ports(self, renamed: Mapping[str, tuple[str, End]]) -> list[dict[str, Any]]:
         table = self.document.table("rename")
         names = {str(end): str(end) for end in self.assembly.open_ends}
-        for new in table.data:
-            if names.get(old := table.need(new, str)) != old:
+        for new, (old, _) in renamed.items():
+            if names.get(old) != old:
                 raise table.error(unknown("open port", old, names).cause, old)
             if new == "sealed":
-                table.doubt(
-                    "this renames a port; to seal it, put sealed above the first [table]", new
-                )
+                cause = "this renames a port; to seal it, put sealed above the first [table]"
+                table.doubt(cause, new)
             names[old] = new
         ports = []
         for end in self.assembly.open_ends:
@@ -169,7 +159,9 @@ class _Flattening:
         for name in own.data:
             if name in inherited:
                 raise own.error(f"a part defines {quoted(name)} already; rename this one", name)
-        return inherited | {name: self._reworded(text, "when") for name, text in own.data.items()}
+        return inherited | {
+            name: reworded(self.assembly, text, "when") for name, text in own.data.items()
+        }
 
     def _states(self, tables: Table) -> dict[str, Any]:
         states = {}
@@ -177,7 +169,7 @@ class _Flattening:
             table = tables.table(name)
             with tables.reading(name, "state"):
                 states[name] = self._of_parts(table) if "parts" in table else table.data
-        return {name: self._reworded(state) for name, state in states.items()}
+        return {name: reworded(self.assembly, state) for name, state in states.items()}
 
     def _of_parts(self, table: Table) -> dict[str, str]:
         """A state given as `parts = { e = "up" }`, as changes to the drawing."""

@@ -4,11 +4,12 @@ from collections.abc import Container
 from functools import cached_property
 from typing import Any, Self
 
-from gadgetcheck.assembly.gluing.assembly import Assembly, End
+from gadgetcheck.assembly.gluing.assembly import Assembly
 from gadgetcheck.assembly.gluing.parts import OPEN, Part
 from gadgetcheck.assembly.gluing.phrases import ALWAYS, at_least, atom, both, either, negated
 from puzzles.errors import InputError
 from puzzles.families.constraint_logic import WEIGHTS, Arc, ConstraintLogic
+from puzzles.families.systems import End
 from puzzles.families.tokens import OUTSIDE
 from puzzles.model.conditions import State
 from puzzles.model.predicates import Predicate
@@ -128,6 +129,3 @@ class LogicAssembly(Assembly):
             atom("flipped", name) if self.edges[name].directed else atom("into", name, head)
             for name, _, head, _, _ in changes
         )
-
-
-ASSEMBLY = LogicAssembly

@@ -14,7 +14,7 @@ Stroke = tuple[int, int, str]
 BEYOND = -1
 
 
-class Joint(NamedTuple):
+class PortView(NamedTuple):
     """`own` edges lead into the gadget. `stubs` stand for the neighbour's, if they are directed."""
 
     tokens: tuple[str | None, ...]
@@ -22,7 +22,7 @@ class Joint(NamedTuple):
     own: Counter[Stroke]
     stubs: Counter[Stroke]
 
-    def fits(self, other: "Joint") -> bool:
+    def fits(self, other: "PortView") -> bool:
         same = (self.tokens, self.shared) == (other.tokens, other.shared)
         return same and self.stubs <= other.own and other.stubs <= self.own
 
@@ -42,10 +42,10 @@ def token_at(puzzle: Subway, state: State, vertex: str) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def joint(puzzle: Subway, vertices: Sequence[str], state: State | None) -> Joint:
+def joint(puzzle: Subway, vertices: Sequence[str], state: State | None) -> PortView:
     """The joint in this state or, with no state, its shape: no tokens and no directions."""
     tokens = tuple(state and token_at(puzzle, state, vertex) for vertex in vertices)
-    found = Joint(tuple(token or None for token in tokens), Counter(), Counter(), Counter())
+    found = PortView(tuple(token or None for token in tokens), Counter(), Counter(), Counter())
     for bundle in puzzle.bundles:
         for edge in arrows(bundle, state or puzzle.start):
             ends = [vertices.index(end) if end in vertices else BEYOND for end in edge[:2]]

@@ -14,12 +14,12 @@ from puzzles.text.documents import NAME
 GOAL_KEYS = ("token", "target", "flip")
 
 
-def reworded(assembly: Assembly, key: str, value: Any) -> Any:
+def reworded(assembly: Assembly, value: Any, key: str = "") -> Any:
     """The value of this key, at any depth."""
     if isinstance(value, list):
-        return [reworded(assembly, key, each) for each in value]
+        return [reworded(assembly, each, key) for each in value]
     if isinstance(value, dict) and not is_foreign(key, value):
-        return {inner: reworded(assembly, inner, each) for inner, each in value.items()}
+        return {inner: reworded(assembly, each, inner) for inner, each in value.items()}
     if isinstance(value, str) and key in PREDICATE_KEYS:
         return CALL.sub(lambda call: _call(assembly, call), value)
     if isinstance(value, str) and key in (*MOVE_KEYS, *GOAL_KEYS):

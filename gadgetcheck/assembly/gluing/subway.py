@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Container, Iterator
 from typing import Self
 
-from gadgetcheck.assembly.gluing.assembly import Part
+from gadgetcheck.assembly.gluing.parts import Part
 from gadgetcheck.assembly.gluing.phrases import ALWAYS, NEVER, at_least, atom, both, either, negated
 from gadgetcheck.assembly.gluing.wiring import Wiring, graph_of
 from puzzles.families.subway import Bundle, Edge, Subway
@@ -136,6 +136,3 @@ class SubwayAssembly(Wiring):
 
 def _points(edge: Edge, count: int = 1) -> Predicate:
     return atom("points", edge.tail, edge.head, edge.colour, *([str(count)] if count > 1 else []))
-
-
-ASSEMBLY = SubwayAssembly

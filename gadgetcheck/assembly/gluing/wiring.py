@@ -5,10 +5,12 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import Any
 
-from gadgetcheck.assembly.gluing.assembly import Assembly, End, Part
-from gadgetcheck.assembly.gluing.joints import Joint, arrows, joint, token_at
+from gadgetcheck.assembly.gluing.assembly import Assembly
+from gadgetcheck.assembly.gluing.joints import PortView, arrows, joint, token_at
+from gadgetcheck.assembly.gluing.parts import Part
 from puzzles.errors import InputError, quoted
 from puzzles.families.subway import Edge, Subway
+from puzzles.families.systems import End
 from puzzles.families.tokens import OUTSIDE, read_bubbles
 from puzzles.model.conditions import State
 from puzzles.text.documents import Table
@@ -68,7 +70,7 @@ class Wiring(Assembly):
             return inside
         return self._bubbles or max(inside, *(graph_of(p).bubbles for p in self.parts.values()))
 
-    def joint(self, end: End, state: State | None, facing: bool = False) -> Joint:
+    def joint(self, end: End, state: State | None, facing: bool = False) -> PortView:
         """With `facing`, as the neighbour sees it: in reverse order."""
         vertices = self.port(end).vertices[:: -1 if facing else 1]
         return joint(graph_of(self.parts[end.part]), vertices, state)

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from gadgetcheck.assembly.gluing.assembly import Disagreement, End, Part
+from gadgetcheck.assembly.gluing.assembly import Disagreement
 from gadgetcheck.assembly.gluing.composite import flatten
+from gadgetcheck.assembly.gluing.parts import Part
 from gadgetcheck.assembly.gluing.subway import SubwayAssembly
 from gadgetcheck.reduction.kit import EDGE_ENDS, JOINTS, Kit
 from gadgets import LIBRARY
+from puzzles.families.systems import End
 from puzzles.model.gadget import Gadget
 from puzzles.text.documents import FORMAT, Table
 

@@ -70,7 +70,7 @@ class _Drawing:
     def _lone(self) -> None:
         self.boxes.append(lone_box(self.system.parts[0].machine))
         for name, place in self.system.ports.items():
-            end, way = self._lead(*self.system.places[place].ends[0])
+            end, way = self._lead(*self.system.ends_at(place)[0])
             self.stands[place], self.doors[name] = end - 0.17 * way, (end, way)
 
     def _numbered(self) -> None:
@@ -82,7 +82,7 @@ class _Drawing:
             self.boxes.append(lone_box(machine, name, complex(column * width, row * height)))
         for number, place in enumerate(self.system.places):
             text = Text(0, clipped(" ".join(place.open) or f"#{number + 1}", 7), 0.22, bold=True)
-            for end, way in (self._lead(*each) for each in place.ends):
+            for end, way in (self._lead(*each) for each in self.system.ends_at(number)):
                 self.scene.over.append(text._replace(at=end + way * (text.width / 2 + 0.08)))
                 self.stands[number] = end - 0.17 * way
 
@@ -91,7 +91,10 @@ class _Drawing:
 
         if len((system := self.system).parts) > MOST_WIRED:
             raise TooTangled
-        ends = [[*place.ends, *((FRAME, name) for name in place.open)] for place in system.places]
+        ends = [
+            [*system.ends_at(number), *((FRAME, name) for name in place.open)]
+            for number, place in enumerate(system.places)
+        ]
         seated = [seats(part.machine) for part in system.parts]
         wiring = wired(seated, [each for each in ends if len(each) > 1], list(system.ports))
         spread_out(wiring, system)
@@ -124,7 +127,7 @@ def system_scene(system: System, subject: Subject) -> Scene:
         scene.over += [*box.dots(), *(box.port_names(0.2) if box.name else ())]
     sealed = [number for number in range(len(system.places)) if number not in stands]
     for number in sealed:
-        part, port = system.places[number].ends[0]
+        part, port = system.ends_at(number)[0]
         stands[number] = boxes[part].ports[port]
         scene.over += shifted(SEAL, stands[number])
     for name, (end, way) in drawing.doors.items():
@@ -139,7 +142,7 @@ def system_scene(system: System, subject: Subject) -> Scene:
         scene.routes[move] = tunnel[0], tunnel[-1]
     standing = {number: tuple(shifted(AGENT, point)) for number, point in stands.items()}
     scene.pieces.append(Piece(system.agent, 0, standing, body=()))
-    named = {system.end_name(end): place for end, place in system.place_of.items()} | system.ports
+    named = {str(end): place for end, place in system.place_of.items()} | system.ports
     scene.spots = {name: [stands[place]] for name, place in named.items()}
     scene.remarks += [
         (f"agent at {(*place.open, place.name)[0]}", equals(system.agent, number))

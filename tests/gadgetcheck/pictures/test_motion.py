@@ -12,7 +12,7 @@ from gadgetcheck.pictures.motion.arrangement import FRAME, wired
 from gadgetcheck.pictures.motion.boxes import WAY, Seat, lone_box, seats
 from gadgetcheck.pictures.scene import Path
 from puzzles.families.machines import LoneMachine
-from puzzles.families.systems import End, Part, System
+from puzzles.families.systems import End, MachinePart, System
 from puzzles.model.gadget import Gadget
 from puzzles.model.machines import Machine, Transition
 
@@ -109,9 +109,9 @@ def test_wires_join_just_their_places_and_cross_only_if_they_must(seed, monkeypa
 
 
 def chain(length):
-    parts = [Part(f"p{n}", TOGGLE) for n in range(length)]
-    joins = [(End(n, "b"), End(n + 1, "a")) for n in range(length - 1)]
-    return System(parts, joins, {"in": End(0, "a"), "out": End(length - 1, "b")})
+    parts = [MachinePart(f"p{n}", TOGGLE) for n in range(length)]
+    joins = [(End(f"p{n}", "b"), End(f"p{n + 1}", "a")) for n in range(length - 1)]
+    return System(parts, joins, {"in": End("p0", "a"), "out": End(f"p{length - 1}", "b")})
 
 
 @pytest.mark.parametrize("length", [3, systems.MOST_WIRED + 1])

@@ -7,10 +7,15 @@ is within the limits would be refused.
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from gadgetcheck.assembly.gluing.composite import MAX_VARIABLES, TOO_LARGE
-from gadgetcheck.assembly.systems import MAX_PARTS
+from gadgetcheck.assembly.parts import (
+    MAX_PARTS,
+    MAX_VARIABLES,
+    TOO_LARGE,
+    asks_for_system,
+    read_connections,
+)
 from puzzles.families.subway import Subway
-from puzzles.families.systems import System
+from puzzles.families.systems import End, System
 from puzzles.families.tokens import OUTSIDE
 from puzzles.model.gadget import Gadget, Port
 from puzzles.model.open_puzzle import OpenPuzzle
@@ -55,24 +60,22 @@ class Size(NamedTuple):
     @classmethod
     def together(cls, document: Table, sizes: Sequence["Size"]) -> "Size":
         """`sizes` are those of the document's [[parts]]."""
-        tables = document.tables("parts")
         most_glued = max((size.most_glued for size in sizes), default=0)
-        is_system = document.data.get("puzzle") == "system" or any("gadget" in t for t in tables)
-        if is_system or any(size.is_system for size in sizes):
+        if asks_for_system(document) or any(size.is_system for size in sizes):
             parts, moves = sum(size.parts for size in sizes), sum(size.moves for size in sizes)
             return cls(0, {}, True, parts, moves, most_glued)
         ports = {
-            f"{table.data.get('name')}.{port}": loss
-            for table, size in zip(tables, sizes, strict=True)
+            End(str(table.data.get("name")), port): loss
+            for table, size in zip(document.tables("parts"), sizes, strict=True)
             for port, loss in size.ports.items()
         }
         glued, kept = sum(size.variables for size in sizes), Loss(0, 0)
-        ends = (end.strip() for join in document.texts("joins") for end in join.split("="))
-        lost = sum(ports.pop(end, kept).joined for end in ends)
-        lost += sum(ports.pop(end, kept).sealed for end in document.texts("sealed"))
-        names = {str(old): new for new, old in document.table("rename").data.items()}
-        ports = {names.get(name, name): loss for name, loss in ports.items()}
-        return cls(glued - lost, ports, most_glued=max(glued, most_glued))
+        joins, sealed, renamed = read_connections(document)
+        lost = sum(ports.pop(end, kept).joined for _, ends in joins for end in ends)
+        lost += sum(ports.pop(end, kept).sealed for _, end in sealed)
+        names = {end: new for new, (_, end) in renamed.items()}
+        left = {names.get(end, str(end)): loss for end, loss in ports.items()}
+        return cls(glued - lost, left, most_glued=max(glued, most_glued))
 
     def check(self, document: Table) -> None:
         if self.most_glued > MAX_VARIABLES:

@@ -9,7 +9,7 @@ from gadgetcheck.assembly.gluing import composite
 from gadgetcheck.assembly.systems import JoinedSystem
 from puzzles.errors import InputError
 from puzzles.text.documents import parse_document
-from tests.gadgets.gluing.test_nothing_lost import LANE, SERIES, WIRE
+from tests.gadgetcheck.assembly.test_nothing_lost import LANE, SERIES, WIRE
 
 ROOT = Path(__file__).parents[3]
 NAMES = 'rename = { left = "p.left", right = "q.right" }\n'
