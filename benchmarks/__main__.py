@@ -34,7 +34,7 @@ def _parser() -> ArgumentParser:
     add = parser.add_argument
     add("--data", type=Path, required=True, help="the folder of published puzzles")
     add("--abc", default=shutil.which("berkeley-abc") or shutil.which("abc"))
-    add("--fogleman", metavar="PATH", help="see docs/speed.md")
+    add("--fogleman", metavar="PATH", help="see benchmarks/README.md")
     add("--fogleman-wide", metavar="PATH", help="the same, built for 64 pieces")
     add("--release", metavar="COMMIT", help=f"the rows `release*` use it, not {peers.LAST_RELEASE}")
     add("--only", nargs="+", choices=ROWS, metavar="ROW", help=f"any of {', '.join(ROWS)}")

@@ -183,7 +183,7 @@ def main(words: Sequence[str] | None = None) -> int:
         ),
         "## Do the contracts say enough?",
         "A variant is a gadget with one more way for the bubble, between two edges chosen at "
-        f"random. Each that meets its [contract](../docs/contracts.md) is used to reduce "
+        f"random. Each that meets its [contract](../docs/claims.md#contracts) is used to reduce "
         f"{INSTANCES_FOR_A_VARIANT} random instances.",
         table(
             [

@@ -18,7 +18,8 @@ from puzzles.files.claims import KINDS
 
 ROOT = Path(__file__).parent.parent
 DOCS, EXAMPLES = ROOT / "docs", ROOT / "examples" / "claims"
-PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
+FOLDERS = ("docs", "benchmarks", "gadgets", "results")
+PAGES = [ROOT / "README.md", *sorted(p for name in FOLDERS for p in (ROOT / name).rglob("*.md"))]
 CLAIMS, TUTORIAL = DOCS / "claims.md", DOCS / "tutorial.md"
 STALE = "run `python tests/test_docs.py`, and see that the prose still fits"
 
@@ -62,7 +63,8 @@ def claims_of(name):
 def verdicts(name):
     # On a busy machine another engine could win the race, and find another play.
     _heading, text, _tally = printed("check", name, "--engine", "bfs").split("\n\n")
-    return re.sub(r";\s+\w+,\s+[\d.]+\s+s$", "", text, flags=re.M) + "\n"
+    text = re.sub(r"^ {9}(claim|assuming): .*\n( {10,}.*\n)*", "", text + "\n", flags=re.M)
+    return re.sub(r";\s+\w+,\s+[\d.]+\s+s$", "", text, flags=re.M)
 
 
 def fresh_claims_page():
@@ -107,7 +109,8 @@ def test_every_kind_of_claim_has_an_example_and_a_lemma_that_leads_to_it():
     shown = re.findall(r"^# (\S+\.toml)$", CLAIMS.read_text(), re.M)
     assert sorted(shown) == sorted(path.name for path in EXAMPLES.iterdir())
     assert set(KINDS) <= {key for name in shown for claim in claims_of(name) for key in claim}
-    assert set(KINDS) <= set(re.findall(r"\[`(\w+)", (DOCS / "start.md").read_text()))
+    lemmas = re.findall(r'^\| ".*" \| \[`(\w+)', CLAIMS.read_text(), re.M)
+    assert set(KINDS) <= set(lemmas)
 
 
 def test_refreshing_the_claims_page_cannot_change_a_verdict_unseen():
@@ -162,7 +165,7 @@ def test_the_python_example(monkeypatch):
     assert names["results"]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         path = page.parent / target if target else page
@@ -170,6 +173,14 @@ def test_links_lead_somewhere(page):
         if anchor:
             titles = re.findall(r"^#+ (.*)", path.read_text(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
+
+
+def test_the_paths_that_the_manual_names_exist():
+    text = "".join(page.read_text() for page in DOCS.glob("*.md"))
+    tops = "benchmarks|encoders|examples|gadgetcheck|gadgets|puzzles|tests|verify"
+    paths = re.findall(rf"[` ]((?:{tops})/[\w/.-]*\w)", text)
+    assert paths
+    assert [path for path in paths if not (ROOT / path).exists()] == []
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What each kind of claim means, from docs/gadgets.md. Every set is listed in full."""
+"""What each kind of claim means, from docs/claims.md. Every set is listed in full."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field

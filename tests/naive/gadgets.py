@@ -1,4 +1,4 @@
-"""Predicates, named states and the plays that a claim speaks of, from docs/gadgets.md."""
+"""Predicates, named states and the plays that a claim speaks of, from the manual."""
 
 import re
 from functools import cache, lru_cache

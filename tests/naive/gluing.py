@@ -1,4 +1,4 @@
-"""A glued file written out flat, from docs/gluing.md. Parts have no assumptions here."""
+"""A glued file written out flat, from docs/gadgets.md. Parts have no assumptions here."""
 
 from itertools import product
 
