@@ -16,6 +16,8 @@ from verify.claims.checking import check_claim
 from verify.engines.search.judges import endings
 
 GADGETS = {name: load_gadget(LIBRARY / f"{name}.toml") for name in ("edge", "and", "or", "win")}
+# Two claims of Lemma 3.3 survive most of the edge's mutants, so these are tried first.
+LIKELY = ('flip "e5 -> l6 purple"', "recolour the token on l6 purple")
 
 
 def changed(name, **keys):
@@ -32,7 +34,8 @@ def damaged(name):
     for vertex in (vertex for port in ports if "stubs" in port for vertex in port["vertices"]):
         edges = [*document["edges"], f"{vertex} -> side purple"]
         yield changed(name, edges=edges, ports=[*ports, side])
-    for mutant in GADGETS[name].puzzle.mutants(GADGETS[name].document):
+    mutants = GADGETS[name].puzzle.mutants(document)
+    for mutant in sorted(mutants, key=lambda each: each.description not in LIKELY):
         with suppress(InputError):
             yield read_gadget(Table(mutant.applied_to(document)))
 
