@@ -8,51 +8,33 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from gadgetcheck.behaviours import behaviour, compare
-    from gadgetcheck.certificates import recheck
-    from gadgetcheck.checking import Result, check
-    from gadgetcheck.designing import Finding, find, shrink
-    from gadgetcheck.drawing import draw
-    from gadgetcheck.exporting import export
-    from gadgetcheck.inputs import load
-    from gadgetcheck.mutation import mutate
-    from gadgetcheck.reducing import reduce
-    from gadgetcheck.report import paper
-    from gadgetcheck.solving import Solution, solve
-    from puzzles.errors import InputError
-    from puzzles.files.own_families import family
-    from puzzles.model.gadget import Gadget
-    from puzzles.model.puzzle import Puzzle
-    from verify.answers import EngineError
+    from gadgetcheck.behaviours import behaviour as behaviour
+    from gadgetcheck.behaviours import compare as compare
+    from gadgetcheck.certificates import recheck as recheck
+    from gadgetcheck.checking import check as check
+    from gadgetcheck.designing import Finding as Finding
+    from gadgetcheck.designing import find as find
+    from gadgetcheck.designing import shrink as shrink
+    from gadgetcheck.drawing import draw as draw
+    from gadgetcheck.exporting import export as export
+    from gadgetcheck.inputs import load as load
+    from gadgetcheck.mutation import mutate as mutate
+    from gadgetcheck.reducing import reduce as reduce
+    from gadgetcheck.report import paper as paper
+    from gadgetcheck.results import Result as Result
+    from gadgetcheck.solving import Solution as Solution
+    from gadgetcheck.solving import solve as solve
+    from puzzles.errors import InputError as InputError
+    from puzzles.files.own_families import family as family
+    from puzzles.model.gadget import Gadget as Gadget
+    from puzzles.model.puzzle import Puzzle as Puzzle
+    from verify.answers import EngineError as EngineError
 
 __version__ = "0.2.0"
-__all__ = [
-    "EngineError",
-    "Finding",
-    "Gadget",
-    "InputError",
-    "Puzzle",
-    "Result",
-    "Solution",
-    "behaviour",
-    "check",
-    "compare",
-    "draw",
-    "export",
-    "family",
-    "find",
-    "load",
-    "mutate",
-    "paper",
-    "recheck",
-    "reduce",
-    "shrink",
-    "solve",
-]
 _HOMES = {
     "gadgetcheck.behaviours": ("behaviour", "compare"),
     "gadgetcheck.certificates": ("recheck",),
-    "gadgetcheck.checking": ("Result", "check"),
+    "gadgetcheck.checking": ("check",),
     "gadgetcheck.drawing": ("draw",),
     "gadgetcheck.exporting": ("export",),
     "gadgetcheck.designing": ("Finding", "find", "shrink"),
@@ -60,6 +42,7 @@ _HOMES = {
     "gadgetcheck.mutation": ("mutate",),
     "gadgetcheck.reducing": ("reduce",),
     "gadgetcheck.report": ("paper",),
+    "gadgetcheck.results": ("Result",),
     "gadgetcheck.solving": ("Solution", "solve"),
     "puzzles.errors": ("InputError",),
     "puzzles.files.own_families": ("family",),
@@ -67,6 +50,7 @@ _HOMES = {
     "puzzles.model.puzzle": ("Puzzle",),
     "verify.answers": ("EngineError",),
 }
+__all__ = sorted(name for names in _HOMES.values() for name in names)
 
 
 def __dir__() -> list[str]:
@@ -78,7 +62,7 @@ if not TYPE_CHECKING:  # Type checkers would take this to mean that every name e
     def __getattr__(name):
         for home, names in _HOMES.items():
             if name in names:
-                import_module("gadgetcheck.shadowing").refuse_shadows()
+                import_module("gadgetcheck.running.shadowing").refuse_shadows()
                 import_module("gadgetcheck.notebook").show_in_notebooks()
                 globals()[name] = getattr(import_module(home), name)
                 return globals()[name]

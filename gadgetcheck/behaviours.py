@@ -146,7 +146,7 @@ def behaviour(
 ) -> Behaviour:
     """The machine seen at an open gadget's ports, from a named state (by default its first)."""
     settings = Settings(timeout=timeout, memory=memory).checked()
-    loaded, settings = settings.read(gadget, lambda: inputs.as_gadget(gadget))
+    loaded, settings = inputs.gadget_within(gadget, settings)
     found = Behaviour(loaded, state or loaded.starts[0], settings)
     if not isinstance(loaded.puzzle, OpenPuzzle):
         _ = found.start  # Here a limit ends this call, and never a later one.
@@ -166,8 +166,8 @@ def compare(
     With a machine, a system or a grid on either side, this is `simulates`, in any order of ports.
     """
     settings = Settings(timeout=timeout, memory=memory).checked()
-    one, settings = settings.read(gadget, lambda: inputs.as_gadget(gadget))
-    another, settings = settings.read(other, lambda: inputs.as_gadget(other))
+    one, settings = inputs.gadget_within(gadget, settings)
+    another, settings = inputs.gadget_within(other, settings)
     ours, theirs = (_from(side, state or side.starts[0]) for side in (one, another))
     called = another.source or "the other gadget"
     reference = replace(reference_to(another, theirs, one), name=called)
@@ -193,16 +193,15 @@ def compare(
 
 
 def _from(gadget: Gadget, state: str) -> Game:
+    file = gadget.source or None
     if not gadget.ports:
-        raise InputError(
-            "it has no [[ports]], so there is nothing to observe", gadget.source or None
-        )
+        raise InputError("it has no [[ports]], so there is nothing to observe", file)
     if state not in gadget.states:
-        raise unknown("state", state, gadget.states).at(gadget.source or None)
+        raise unknown("state", state, gadget.states).at(file)
     game, positions = gadget.game(), gadget.states[state]
     if not gadget.puzzle.open_cells:  # The others are then what the neighbours make of it.
         positions = {name: position for name, position in positions.items() if name == state}
     game = game.starting(positions)
     if not game.starts:
-        raise InputError(f"play cannot start in the state {state}", gadget.source or None)
+        raise InputError(f"play cannot start in the state {state}", file)
     return game

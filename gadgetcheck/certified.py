@@ -94,7 +94,7 @@ def _solution(saved: Saved, claimed: Table) -> Shown:
     problem = problem_of(saved.gadget(read_gadget))
     puzzle = problem.game.puzzle
     (answer,) = saved.answers([Reach(problem.game, puzzle.winning)])
-    fields = Solution.of(problem, answer, _bound(claimed), 0).to_json()
+    fields = Solution(problem, answer, _bound(claimed), 0).to_json()
     if answer.moves is not None:
         fewest = "" if not answer.lower_bound else f", and no fewer than {answer.lower_bound}"
         sentence = f"solved in {len(answer.moves)} {puzzle.metric}"

@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from gadgetcheck import inputs
 from gadgetcheck.folders import Skipped, files_in, skipped_lines, why_no_gadget
-from gadgetcheck.results import Result as Result
-from gadgetcheck.results import result_of as result_of
+from gadgetcheck.results import Result, result_of
 from gadgetcheck.running.batches import WORKER_LOST, Ready, ordered_chain
 from gadgetcheck.running.settings import NOT_CERTIFIED, Reporter, Settings, certifying
 from gadgetcheck.running.turns import Turns
@@ -142,7 +141,7 @@ def _work_in(
 
 def _read(source: inputs.Source, settings: Settings) -> tuple[Gadget, Settings] | InputError:
     try:
-        return settings.read(source, partial(inputs.as_gadget, source))
+        return inputs.gadget_within(source, settings)
     except InputError as error:
         return error
 
@@ -187,9 +186,8 @@ def _lost(work: _Work) -> Iterator[Certified]:
 def chosen_claims(gadget: Gadget, wanted: str | None) -> list[Claim]:
     """The claim of this name, or else those whose names contain it."""
     if not (claims := claims_of(gadget)):
-        raise InputError(
-            "it has no [[claims]], so there is nothing to check", gadget.source or None
-        )
+        cause = "it has no [[claims]], so there is nothing to check"
+        raise InputError(cause, gadget.source or None)
     if wanted is None:
         return claims
     chosen = [c for c in claims if c.name == wanted] or [c for c in claims if wanted in c.name]

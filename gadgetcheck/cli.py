@@ -9,8 +9,8 @@ from importlib import import_module
 from typing import Any, NoReturn, TextIO
 
 from gadgetcheck import __version__
-from gadgetcheck.shadowing import refuse_shadows
-from gadgetcheck.status import BAD_INPUT, BUG, UNKNOWN
+from gadgetcheck.commands.status import BAD_INPUT, BUG, UNKNOWN
+from gadgetcheck.running.shadowing import refuse_shadows
 
 HELP_WIDTH = 78
 COMMANDS = {

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from gadgetcheck import inputs, pictures
-from gadgetcheck.checking import Result, check_claims, chosen_claims
+from gadgetcheck.checking import check_claims, chosen_claims
 from gadgetcheck.pictures.cell_map import map_beside, read_map
+from gadgetcheck.results import Result
 from gadgetcheck.running.settings import Settings
 from gadgetcheck.solving import Solution, solve
 from puzzles.errors import InputError, quoted, unknown

@@ -1,9 +1,12 @@
 """Whatever a caller may pass as a puzzle or gadget."""
 
+# What reads gadget files is imported late, so that solving a bare board starts quickly.
+
 import os
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
+from gadgetcheck.running.settings import Settings
 from puzzles.errors import InputError
 from puzzles.importers.options import check_options
 from puzzles.importers.reading import (
@@ -59,6 +62,11 @@ def as_gadget(source: Source, options: Options = AS_WRITTEN) -> "Gadget":
     if source.document:
         return _flagged(Table(dict(source.document), source.source), options)
     return _gadget_of(Entry(source.source, _with_options(source.puzzle, options)), options)
+
+
+def gadget_within(source: Source, settings: Settings) -> "tuple[Gadget, Settings]":
+    """The gadget, read within the limits, and what is left of them."""
+    return settings.read(source, lambda: as_gadget(source))
 
 
 def only_entry(source: str | os.PathLike[str] | Pair | Puzzle, options: Options) -> Entry:

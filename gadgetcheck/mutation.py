@@ -58,7 +58,7 @@ def mutate(
 def mutations(
     source: inputs.Source, settings: Settings, jobs: int | None, scheduler: str | None
 ) -> Iterator[Mutation]:
-    gadget, left = settings.checked().read(source, partial(inputs.as_gadget, source))
+    gadget, left = inputs.gadget_within(source, settings.checked())
     for result, _ in check_claims(gadget, chosen_claims(gadget, None), left):
         if result.verdict != "proved":
             way = (result.explanation or {}).get("advice") or "mend that first"

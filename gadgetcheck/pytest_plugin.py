@@ -49,12 +49,11 @@ class GadgetFile(pytest.File):
         except ImportError as error:
             raise self.CollectError(str(error)) from None
         from gadgetcheck.checking import chosen_claims
-        from gadgetcheck.inputs import as_gadget
+        from gadgetcheck.inputs import gadget_within
         from gadgetcheck.running.settings import Settings
 
         try:
-            settings = Settings(timeout=_timeout(self.config))
-            gadget, _ = settings.read(self.path, lambda: as_gadget(self.path))
+            gadget, _ = gadget_within(self.path, Settings(timeout=_timeout(self.config)))
             claims = chosen_claims(gadget, None)
         except refusal as error:
             raise self.CollectError(str(error)) from None

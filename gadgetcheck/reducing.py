@@ -3,9 +3,11 @@
 import json
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gadgetcheck.inputs import Source, as_gadget
+from gadgetcheck.reduction.chain import Chain
+from gadgetcheck.reduction.kit import Kit
 from puzzles.errors import InputError, unknown
 from puzzles.families.constraint_logic import ConstraintLogic
 from puzzles.families.subway import Subway
@@ -16,9 +18,6 @@ from puzzles.model.puzzle import Puzzle
 from puzzles.text.documents import write_document
 from puzzles.text.saving import write_files
 from puzzles.text.sources import note, reading
-
-if TYPE_CHECKING:
-    from gadgetcheck.reduction.chain import Chain
 
 TARGETS = ("subway", "rush-hour")
 MAP_SUFFIX = ".map.json"
@@ -31,7 +30,7 @@ class Reduction:
     trust or left out.
     """
 
-    def __init__(self, chain: "Chain", inputs: Iterable[str]) -> None:
+    def __init__(self, chain: Chain, inputs: Iterable[str]) -> None:
         self.puzzle: Puzzle = chain.layout.board if chain.layout else chain.graph
         self.map: dict[str, Any] | None = chain.cell_map()
         self.notes: list[str] = list(chain.notes)
@@ -69,10 +68,7 @@ def reduce(
         return Reduction(_chain(gadget, to, gadgets), inputs)
 
 
-def _chain(gadget: Gadget, to: str, gadgets: str | os.PathLike[str] | None) -> "Chain":
-    from gadgetcheck.reduction.chain import Chain
-    from gadgetcheck.reduction.kit import Kit
-
+def _chain(gadget: Gadget, to: str, gadgets: str | os.PathLike[str] | None) -> Chain:
     puzzle = gadget.puzzle
     try:
         if gadget.ports:

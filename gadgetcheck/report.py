@@ -11,8 +11,9 @@ from pathlib import Path
 from time import monotonic
 
 from gadgetcheck.keeping import Run, Warn
+from gadgetcheck.papers.brunner.page import page
 from gadgetcheck.papers.brunner.statements import LARGER, Sizes, Work, statements
-from gadgetcheck.report_page import page
+from gadgetcheck.pictures import svg
 from gadgetcheck.results import Result, result_of
 from gadgetcheck.running.batches import ordered_chain
 from puzzles.text.saving import check_folder, write_folder
@@ -81,7 +82,7 @@ def _check(certify: bool, work: Work) -> Iterator[tuple[Result, Certificate | No
 
 def _write_results(results: Sequence[Result], folder: Path) -> None:
     """Timings are left out, so that the files change only when a verdict does."""
-    text, pictures, remarks = page(results)
+    text, drawn, remarks = page([vars(result) for result in results])
     rows = [
         {"file": result.file}
         | {key: value for key, value in result.to_json().items() if key not in NOT_OF_THE_ANSWER}
@@ -89,7 +90,7 @@ def _write_results(results: Sequence[Result], folder: Path) -> None:
     ]
     data = {"format": FORMAT, **remarks, "results": rows}
     files = {PAGE: MARK + text, DATA: json.dumps(data, indent=1) + "\n"}
-    files |= {f"pictures/{name}": picture for name, picture in pictures.items()}
+    files |= {f"pictures/{name}": svg(gadget) for name, gadget in drawn.items()}
     write_folder(folder, KIND, files, also_own=_written_without_a_list(folder))
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any
 
 from gadgetcheck.explaining.explanation import Explanation
-from gadgetcheck.text import joined
+from gadgetcheck.explaining.refutations import explain, player_of
+from gadgetcheck.explaining.text import joined
 from puzzles.errors import InputError
 from puzzles.model.conditions import State
 from puzzles.model.gadget import Claim, Gadget
@@ -161,8 +162,6 @@ def result_of(
         _subject=gadget,
     )
     if gadget is not None:
-        from gadgetcheck.explaining.refutations import explain, player_of
-
         named = (each for each in gadget.claims if each.name == name)
         stated = next(named, None) if isinstance(claim, str) else claim
         result.gadget = player_of(gadget, stated, outcome.query)

@@ -1,5 +1,7 @@
 """Shortest solutions."""
 
+# Pictures and certificates are imported late, since most runs need neither.
+
 import os
 from collections.abc import Callable
 from functools import partial
@@ -7,11 +9,14 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from gadgetcheck import inputs
+from gadgetcheck.explaining.advice import after_stopping
+from gadgetcheck.explaining.text import joined, puzzle_lines
 from gadgetcheck.running.settings import Settings, certifying
 from puzzles.importers.reading import Options
 from puzzles.model.conditions import State
 from puzzles.model.puzzle import Puzzle
 from puzzles.text.sources import reading
+from puzzles.wording import counted, wrapped
 from verify.answers import INTERRUPTED, Answer, Stopped
 from verify.claims import verdicts
 from verify.engines.deciding import decide
@@ -33,9 +38,11 @@ class Solution:
     """The answer for one puzzle. Its attributes are the fields of `solve --json`."""
 
     def __init__(
-        self, file: str, puzzle: Puzzle, answer: Answer, max_moves: int | None, seconds: float
+        self, problem: inputs.Problem, answer: Answer, max_moves: int | None, seconds: float
     ) -> None:
-        self.file, self.puzzle, self.metric = file, puzzle, puzzle.metric
+        self.file, game, self._gadget, warnings = problem
+        self.puzzle = puzzle = game.puzzle
+        self.metric, self.warnings = puzzle.metric, list(warnings)
         self.verdict = verdicts.of_puzzle(answer, max_moves)
         self.moves = None if answer.moves is None else list(answer.moves)
         self.length = None if answer.moves is None else len(answer.moves)
@@ -49,22 +56,9 @@ class Solution:
         self.files: list[str] | None = [*getattr(puzzle, "files", ())] or None
         self.start: str | None = None
         self.start_state: State = puzzle.start
-        self.warnings: list[str] = []
-        self._gadget: Gadget | None = None
-
-    @classmethod
-    def of(
-        cls, problem: inputs.Problem, answer: Answer, max_moves: int | None, seconds: float
-    ) -> "Solution":
-        file, game, gadget, warnings = problem
-        solution = cls(file, game.puzzle, answer, max_moves, seconds)
-        solution.warnings = list(warnings)
-        if gadget is not None:
-            solution._gadget = gadget
-            solution.start_state = answer.start or next(iter(game.starts.values()))
-            found = answer.start is not None
-            solution.start = game.start_name(solution.start_state) if found else None
-        return solution
+        if self._gadget is not None:
+            self.start_state = answer.start or next(iter(game.starts.values()))
+            self.start = None if answer.start is None else game.start_name(self.start_state)
 
     def to_json(self) -> dict[str, Any]:
         return {field: getattr(self, field) for field in FIELDS}
@@ -95,22 +89,16 @@ class Solution:
 
     def text(self) -> str:
         """The puzzle as it was read, the answer and its moves."""
-        from gadgetcheck.text import joined, puzzle_lines
-        from puzzles.wording import counted, wrapped
-
         lines = puzzle_lines(" with ".join(self.files or [self.file]), self.puzzle)
         if self._gadget is not None:
-            lines += wrapped(
-                ["starting from:", *([self.start] if self.start else self._gadget.starts)]
-            )
+            starts = [self.start] if self.start else self._gadget.starts
+            lines += wrapped(["starting from:", *starts])
         states = f"{counted(self.states, 'state')}, " if self.states else ""
         sentence = f"{self} ({states}{self.engine}, {self.seconds:.2f} s)"
         lines += [sentence, *wrapped(self.moves or [])]
         lines += [f"  warning: {warning}" for warning in self.warnings]
-        if self.reason is not None:
-            from gadgetcheck.explaining.advice import after_stopping
-
-            lines += [f"  next: {way}" for way in [after_stopping(self.reason)] if way]
+        if way := after_stopping(self.reason):
+            lines.append(f"  next: {way}")
         return joined(lines)
 
     def __str__(self) -> str:
@@ -176,7 +164,7 @@ def solve_problem(
         answer = within(limits, partial(decide, query, settings.engine, limits))
     except Stopped as stop:
         answer = Answer(settings.engine, stopped=str(stop))
-    solution = Solution.of(problem, answer, settings.max_moves, monotonic() - began)
+    solution = Solution(problem, answer, settings.max_moves, monotonic() - began)
     if settings.certify and answer.stopped != INTERRUPTED:
         from verify.certificates.writing import for_solution
 

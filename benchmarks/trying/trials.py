@@ -12,7 +12,7 @@ from gadgetcheck.reduction.construction import ROOT, Construction
 from gadgetcheck.reduction.crossover import Crossover
 from gadgetcheck.reduction.kit import Kit
 from gadgetcheck.reduction.lifting import readings
-from gadgetcheck.reduction.network import Network
+from gadgetcheck.reduction.network import PlaneLogic
 from gadgetcheck.reduction.planarising import Planarised
 from puzzles.errors import InputError
 from puzzles.families.constraint_logic import ConstraintLogic
@@ -43,7 +43,7 @@ def keeps_verdict(seed: int, kit: Kit) -> bool:
 def planarising_keeps_verdict(logic: ConstraintLogic, crossover: Crossover) -> bool:
     """The instance with crossovers is planar and has the same verdict, and solutions cross."""
     planarised = Planarised(logic, crossover)
-    planar = Network(planarised.logic).logic
+    planar = PlaneLogic(planarised.logic).logic
     of_logic, of_planar = _solution(logic), _solution(planar)
     if of_logic is None or of_planar is None:
         return of_logic == of_planar

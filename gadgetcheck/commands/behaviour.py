@@ -3,9 +3,8 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from gadgetcheck import status
 from gadgetcheck.behaviours import behaviour, compare
-from gadgetcheck.commands import options
+from gadgetcheck.commands import options, status
 from gadgetcheck.commands.output import not_written, warn
 from puzzles.errors import InputError
 from puzzles.text.saving import write_file
@@ -17,12 +16,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("other", metavar="OTHER", nargs="?", help="a gadget to compare it with")
     parser.add_argument("--state", metavar="NAME", help="the named state to start from")
     parser.add_argument("--spec", action="store_true", help="print only the claim to paste back")
-    parser.add_argument(
-        "-o",
-        "--output",
-        metavar="FILE",
-        help="the machine as .svg or .tex; when comparing, the differing play as .html",
-    )
+    forms = "the machine as .svg or .tex; when comparing, the differing play as .html"
+    parser.add_argument("-o", "--output", metavar="FILE", help=forms)
     options.add_limits(parser, "run")
     options.add_json(parser)
 
@@ -31,7 +26,7 @@ def run(arguments: Namespace) -> int:
     output, endings = arguments.output, (".html",) if arguments.other else (".svg", ".tex")
     if output is not None and not output.endswith(endings):
         raise InputError(f"the output's name should end in {' or '.join(endings)}", output)
-    limits = {name: getattr(arguments, name) for name in ("state", "timeout", "memory")}
+    limits = options.keywords(arguments, "state", "timeout", "memory")
     if arguments.other is not None:
         result = compare(arguments.file, arguments.other, **limits)
         print(json.dumps(result.to_json()) if arguments.json else result)

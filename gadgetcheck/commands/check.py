@@ -5,12 +5,11 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 from contextlib import closing
 
-from gadgetcheck import status
 from gadgetcheck.checking import check_sources, kept
-from gadgetcheck.commands import options
+from gadgetcheck.commands import options, status
 from gadgetcheck.commands.output import PROGRESS, not_written, refuse, say, warn
+from gadgetcheck.explaining.text import joined, puzzle_lines
 from gadgetcheck.results import Result
-from gadgetcheck.text import gadget_text
 from puzzles.errors import InputError
 from puzzles.model.gadget import Gadget
 from puzzles.text.saving import write_file
@@ -45,7 +44,7 @@ def run(arguments: Namespace) -> int:
                 said.update(result.warnings)
                 shown = max(shown or result, result, key=_interest)
             elif not arguments.json:
-                say(gadget_text(news))
+                say(_heading(news))
                 said.clear()
     if not arguments.json and statuses.keys() - {status.BAD_INPUT}:
         counts = (statuses[each] for each in (status.YES, status.NO, status.UNKNOWN))
@@ -56,6 +55,14 @@ def run(arguments: Namespace) -> int:
         else:
             not_written(arguments.replay, "no claim gave a play")
     return status.worst(statuses)
+
+
+def _heading(gadget: Gadget) -> str:
+    lines = puzzle_lines(gadget.source, gadget.puzzle)
+    if gadget.ports:
+        lines.append(f"  ports: {', '.join(port.name for port in gadget.ports)}")
+    lines += [f"  assuming: {assumption.name}" for assumption in gadget.assumptions]
+    return joined([*lines, ""])
 
 
 def _interest(result: Result) -> tuple[bool, bool]:

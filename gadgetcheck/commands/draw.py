@@ -3,8 +3,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from gadgetcheck import status
-from gadgetcheck.commands import options
+from gadgetcheck.commands import options, status
 from gadgetcheck.commands.output import not_written, warn
 from gadgetcheck.drawing import SECONDS, draw
 from gadgetcheck.inputs import as_gadget
@@ -27,27 +26,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    output = arguments.output
+    flags = ("state", "moves", "claim", "map", "rotate", "bare", "timeout")
     try:
-        _draw(arguments)
+        gadget = as_gadget(arguments.file, options.reading(arguments))
+        draw(gadget, output, **options.keywords(arguments, *flags))
+        for sentence in (*gadget.warnings, *gadget.doubts):
+            warn(sentence)
     except BaseException:
-        if os.path.isfile(arguments.output) and not is_input(arguments.output):
-            not_written(arguments.output, "nothing was drawn")
+        if os.path.isfile(output) and not is_input(output):
+            not_written(output, "nothing was drawn")
         raise
     return status.YES
-
-
-def _draw(arguments: Namespace) -> None:
-    gadget = as_gadget(arguments.file, options.reading(arguments))
-    draw(
-        gadget,
-        arguments.output,
-        state=arguments.state,
-        moves=arguments.moves,
-        claim=arguments.claim,
-        map=arguments.map,
-        rotate=arguments.rotate,
-        bare=arguments.bare,
-        timeout=arguments.timeout,
-    )
-    for sentence in (*gadget.warnings, *gadget.doubts):
-        warn(sentence)

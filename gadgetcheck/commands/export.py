@@ -2,8 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from gadgetcheck import status
-from gadgetcheck.commands import options
+from gadgetcheck.commands import options, status
 from gadgetcheck.exporting import FORMATS, export
 from gadgetcheck.inputs import as_gadget
 from puzzles.errors import printable
@@ -20,13 +19,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    meaning = export(
-        as_gadget(arguments.file, options.reading(arguments)),
-        arguments.output,
-        format=arguments.format,
-        max_moves=arguments.max_moves,
-        claim=arguments.claim,
-        query=arguments.query,
-    )
+    gadget = as_gadget(arguments.file, options.reading(arguments))
+    flags = options.keywords(arguments, "format", "max_moves", "claim", "query")
+    meaning = export(gadget, arguments.output, **flags)
     print(printable(f"{arguments.output}: {meaning}"))
     return status.YES

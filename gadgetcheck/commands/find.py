@@ -5,8 +5,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from gadgetcheck import status
-from gadgetcheck.commands import options
+from gadgetcheck.commands import options, status
 from gadgetcheck.commands.output import PROGRESS, not_written, say
 from gadgetcheck.designing import Finding, find
 from puzzles.errors import InputError, printable

@@ -4,8 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 
-from gadgetcheck import status
-from gadgetcheck.commands import options
+from gadgetcheck.commands import options, status
 from gadgetcheck.commands.output import PROGRESS, say
 from gadgetcheck.mutation import Mutation, mutations
 from gadgetcheck.running.settings import Settings

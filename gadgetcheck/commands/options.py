@@ -1,6 +1,7 @@
 """Flags that several commands share."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from typing import Any
 
 from gadgetcheck.running.settings import Settings
 from puzzles.families.rush_hour import METRICS
@@ -18,8 +19,13 @@ def add_reading(parser: ArgumentParser) -> None:
     group.add_argument("--form", help="the reading that a refusal names; join several with commas")
 
 
+def keywords(arguments: Namespace, *names: str) -> dict[str, Any]:
+    """The flags of these names, for the public function whose keywords they are."""
+    return {name: getattr(arguments, name) for name in names}
+
+
 def reading(arguments: Namespace) -> Options:
-    return Options(**{name: getattr(arguments, name) for name in Options._fields})
+    return Options(**keywords(arguments, *Options._fields))
 
 
 def add_limits(parser: ArgumentParser, each: str) -> None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from time import monotonic
 from typing import TextIO
 
-from gadgetcheck.status import BAD_INPUT
+from gadgetcheck.commands.status import BAD_INPUT
 from puzzles.errors import InputError, printable
 from verify.answers import Answer
 

@@ -6,8 +6,7 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from pathlib import Path
 
-from gadgetcheck import status
-from gadgetcheck.commands import options
+from gadgetcheck.commands import options, status
 from gadgetcheck.report import paper_results
 from gadgetcheck.results import Result
 from puzzles.errors import printable

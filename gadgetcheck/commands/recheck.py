@@ -5,14 +5,11 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from gadgetcheck import status
 from gadgetcheck.certificates import NO_LIST, Recheck, rechecks
-from gadgetcheck.commands import options
+from gadgetcheck.commands import options, status
 from gadgetcheck.commands.output import say
 from gadgetcheck.running.settings import Settings
 from puzzles.errors import printable
-
-STATUSES = {"confirmed": status.YES, "rejected": status.NO, "unknown": status.UNKNOWN}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,7 +23,7 @@ def run(arguments: Namespace) -> int:
     settings = Settings(timeout=arguments.timeout, memory=arguments.memory).checked()
     for found in rechecks(Path(arguments.folder), settings):
         say(json.dumps(found.to_json()) if arguments.json else _line(found))
-        statuses.append(STATUSES[found.verdict])
+        statuses.append(status.OF_VERDICT[found.verdict])
         listed &= NO_LIST not in found.unchecked
     if not listed:
         note = "has no list of its claims, so it cannot be known whether any is missing or stale"

@@ -5,6 +5,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
+from gadgetcheck.commands import status
 from gadgetcheck.reducing import MAP_SUFFIX, TARGETS, Reduction, reduce
 from puzzles.errors import IllegalMove, InputError, printable
 from puzzles.families.subway import Subway
@@ -39,7 +40,7 @@ def run(arguments: Namespace) -> int:
         print(printable(line), file=sys.stdout if moves is None else sys.stderr)
     if moves is not None:
         print(" ".join(moves))
-    return 0
+    return status.YES
 
 
 def _read_moves(path: str, output: str) -> list[str]:

@@ -9,8 +9,7 @@ from itertools import chain, islice
 from time import monotonic, process_time
 from typing import TYPE_CHECKING, NamedTuple
 
-from gadgetcheck import status
-from gadgetcheck.commands import options
+from gadgetcheck.commands import options, status
 from gadgetcheck.commands.output import PROGRESS, not_written, refuse, say, warn
 from gadgetcheck.inputs import Problem, problem_of
 from gadgetcheck.running.batches import WORKER_LOST, Ready, ordered_chain
@@ -46,12 +45,8 @@ class Report(NamedTuple):
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "puzzles",
-        nargs="+",
-        metavar="PUZZLE",
-        help="a file, - for standard input, a board, or GRAPH.col TOKENS.dat",
-    )
+    forms = "a file, - for standard input, a board, or GRAPH.col TOKENS.dat"
+    parser.add_argument("puzzles", nargs="+", metavar="PUZZLE", help=forms)
     options.add_engine(parser, "puzzle")
     options.add_batch(parser)
     options.add_json(parser)
@@ -59,11 +54,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    sources, folder, settings = (
-        arguments.puzzles,
-        arguments.certificate,
-        options.settings(arguments),
-    )
+    sources, folder = arguments.puzzles, arguments.certificate
+    settings = options.settings(arguments)
     note(*sources)
     reading, several = options.reading(arguments), True
     inputs = sources
@@ -72,14 +64,15 @@ def run(arguments: Namespace) -> int:
 
         inputs = paired(sources)
     work: Iterator[Work | Ready] = (w for each in inputs for w in _work(each, reading, settings))
-    is_timed = settings.timeout is not None and not any(map(_is_stream, sources))
+    has_stream = any(map(_is_stream, sources))
+    is_timed = settings.timeout is not None and not has_stream
     if folder is not None or arguments.replay is not None or is_timed:
         first = list(islice(work, 2))
         work, several = chain(first, work), len(first) > 1
         if several and arguments.replay is not None:
             raise InputError("--replay writes one page; give it one puzzle")
     # Workers read ahead, which would keep an answer from a program that waits for it.
-    jobs = 1 if arguments.jobs is None and any(map(_is_stream, sources)) else arguments.jobs
+    jobs = 1 if arguments.jobs is None and has_stream else arguments.jobs
     solve, lost = partial(_solve, arguments, several), partial(_lost, arguments)
     here = partial(solve, reporter=PROGRESS.reporter)
     reports: Iterator[Report | InputError] = ordered_chain(
@@ -167,7 +160,7 @@ def _solve(
 
 def _lost(arguments: Namespace, work: Work) -> Iterator[Report]:
     answer = Answer(work.settings.engine, stopped=WORKER_LOST)
-    yield _report(arguments, Solution.of(work.problem, answer, None, 0))
+    yield _report(arguments, Solution(work.problem, answer, None, 0))
 
 
 def _report(arguments: Namespace, solution: Solution) -> Report:

@@ -5,22 +5,23 @@ from collections.abc import Callable, Sequence
 from operator import ne
 from typing import NamedTuple
 
-from gadgetcheck.explaining.atoms import deciding_atoms
-from gadgetcheck.explaining.explanation import Explanation, Moment, some_of
+from gadgetcheck.explaining.explanation import Explanation, Fact, Moment, some_of
 from gadgetcheck.explaining.plays import Play, differences
 from puzzles.files.gadget_file import vocabulary_of
-from puzzles.model.conditions import TRUE, Is, State, leaves
+from puzzles.model.conditions import TRUE, Is, State, holds, leaves
 from puzzles.model.gadget import Claim, Gadget
+from puzzles.model.predicates import Atom, Predicate, parse
 from puzzles.model.specification import WIN, Specification
 from puzzles.model.traversing import Traversing
+from puzzles.model.vocabulary import Vocabulary
 from puzzles.text.documents import Table
 from puzzles.wording import counted
 from verify.engines.search.judges import dead_end_begins, endings
 from verify.queries import DeadEnd, Query, Watch
 
 
-class Case(NamedTuple):
-    """A counterexample. `of_other` says that the other side of a comparison plays it."""
+class Counterexample(NamedTuple):
+    """`of_other` says that the other side of a comparison plays it."""
 
     gadget: Gadget
     claim: Claim
@@ -41,7 +42,7 @@ def other_side(claim: Claim) -> str:
 
 def add_facts(told: Explanation, gadget: Gadget, state: Sequence[int]) -> None:
     if told.predicate is not None:
-        told.facts = deciding_atoms(told.predicate, vocabulary_of(gadget), state)
+        told.facts = _deciding_atoms(told.predicate, vocabulary_of(gadget), state)
         cells = [
             leaf.variable
             for fact in told.facts
@@ -52,24 +53,52 @@ def add_facts(told: Explanation, gadget: Gadget, state: Sequence[int]) -> None:
         told.cells = [gadget.puzzle.cell_name(cell) for cell in dict.fromkeys(cells)]
 
 
-def _changed(told: Explanation, case: Case, before: State) -> str:
+def _deciding_atoms(text: str, words: Vocabulary, state: Sequence[int]) -> list[Fact]:
+    """Of a true "or" the true parts count, and of a false "and" the false ones.
+
+    A defined name is followed by the atoms that decide it in turn.
+    """
+    known: dict[Atom, tuple[bool, dict[Atom, None]]] = {}
+
+    def decided(predicate: Predicate) -> tuple[bool, dict[Atom, None]]:
+        if isinstance(predicate, Atom):
+            if predicate not in known:
+                definition = words.definitions.get(str(predicate))
+                inner = decided(parse(definition))[1] if definition else {}
+                is_true = holds(words.condition(str(predicate)), state)
+                known[predicate] = is_true, {predicate: None} | inner
+            return known[predicate]
+        parts = [decided(part) for part in predicate.parts]
+        if predicate.keyword == "not":
+            return not parts[0][0], parts[0][1]
+        is_true = (all if predicate.keyword == "and" else any)(truth for truth, _ in parts)
+        return is_true, {atom: None for truth, atoms in parts if truth == is_true for atom in atoms}
+
+    return [
+        Fact(str(atom), known[atom][0], words.condition(str(atom)))
+        for atom in decided(parse(text))[1]
+        if str(atom) not in ("true", "false")
+    ]
+
+
+def _changed(told: Explanation, case: Counterexample, before: State) -> str:
     changes = differences(case.play.puzzle, before, case.play.after())
     told.changed, told.cells = list(changes), list(map(case.play.puzzle.cell_name, changes))
     return some_of(list(changes.values()), "; ")
 
 
-def _never(told: Explanation, case: Case) -> None:
+def _never(told: Explanation, case: Counterexample) -> None:
     add_facts(told, case.gadget, case.play.after())
 
 
-def _rest(told: Explanation, case: Case) -> None:
+def _rest(told: Explanation, case: Counterexample) -> None:
     add_facts(told, case.gadget, end := case.play.after())
     named = {label: s for each in case.gadget.states.values() for label, s in each.items()}
     nearest = min(named, key=lambda label: sum(map(ne, named[label], end)))
     told.why = f"the nearest named state is {nearest}, but {_changed(told, case, named[nearest])}"
 
 
-def _dead_end(told: Explanation, case: Case) -> None:
+def _dead_end(told: Explanation, case: Counterexample) -> None:
     query, play = case.query, case.play
     begins = dead_end_begins(query, play.start, play.moves)
     assert isinstance(query, DeadEnd) and begins is not None
@@ -83,7 +112,7 @@ def _dead_end(told: Explanation, case: Case) -> None:
         told.why = f"{entry} the bubble comes back, but {changes}"
 
 
-def _last_event(told: Explanation, case: Case) -> str:
+def _last_event(told: Explanation, case: Counterexample) -> str:
     """The one that has no match. A watcher objects to every state after any but a win."""
     query, play = case.query, case.play
     mode = endings(query, play.start, play.moves)[0][1]
@@ -93,13 +122,13 @@ def _last_event(told: Explanation, case: Case) -> str:
     return told.events[-1].text
 
 
-def _comparison(told: Explanation, case: Case) -> None:
+def _comparison(told: Explanation, case: Counterexample) -> None:
     sides = case.gadget.source or "this gadget", other_side(case.claim)
     able, unable = sides[::-1] if case.of_other else sides
     told.why = f'{able} can do the last event, "{_last_event(told, case)}", and {unable} cannot'
 
 
-def _implements(told: Explanation, case: Case) -> None:
+def _implements(told: Explanation, case: Counterexample) -> None:
     if (machine := case.claim.machine) is None:
         _change_of_state(told, case)
         return
@@ -134,7 +163,7 @@ def _where(machine: Specification, states: set[int]) -> str:
     return " or ".join(dict.fromkeys(places))
 
 
-def _change_of_state(told: Explanation, case: Case) -> None:
+def _change_of_state(told: Explanation, case: Counterexample) -> None:
     changes = case.claim.changes
     watched = {
         state: (name, label)
@@ -161,7 +190,7 @@ def _change_of_state(told: Explanation, case: Case) -> None:
     add_facts(told, case.gadget, case.play.after(played))
 
 
-DETAILS: dict[str, Callable[[Explanation, Case], None]] = {
+DETAILS: dict[str, Callable[[Explanation, Counterexample], None]] = {
     "never": _never,
     "rest": _rest,
     "dead_end": _dead_end,

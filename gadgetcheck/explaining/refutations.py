@@ -7,7 +7,7 @@ from typing import Any
 
 from gadgetcheck.explaining.advice import advice
 from gadgetcheck.explaining.explanation import Explanation
-from gadgetcheck.explaining.kinds import DETAILS, Case, add_facts, other_side
+from gadgetcheck.explaining.kinds import DETAILS, Counterexample, add_facts, other_side
 from gadgetcheck.explaining.plays import Play
 from puzzles.errors import quoted
 from puzzles.model.conditions import TRUE
@@ -66,7 +66,7 @@ def explain(gadget: Gadget, claim: Claim, outcome: Outcome) -> Explanation:
     # The reason tells of a leak, which refutes a comparison though the sides may not differ.
     is_leak = isinstance(query, Reach) and claim.kind not in ABOUT_A_PREDICATE
     if outcome.verdict == "refuted" and claim.kind in DETAILS and not is_leak:
-        DETAILS[claim.kind](told, Case(gadget, claim, query, play, of_other))
+        DETAILS[claim.kind](told, Counterexample(gadget, claim, query, play, of_other))
     _quote_the_contract(told, claim, outcome.reason or "")
     return told
 

@@ -10,7 +10,7 @@ from gadgetcheck.reduction.construction import Construction
 from gadgetcheck.reduction.crossover import Crossover
 from gadgetcheck.reduction.embedding import NotPlanar
 from gadgetcheck.reduction.kit import Kit
-from gadgetcheck.reduction.network import Network
+from gadgetcheck.reduction.network import PlaneLogic
 from gadgetcheck.reduction.planarising import Planarised
 from gadgetcheck.reduction.protection import protect
 from puzzles.errors import InputError
@@ -40,12 +40,12 @@ class Chain(NamedTuple):
     ) -> "Chain":
         pairs, notes, planarised = {}, list(kit.notes), None
         try:
-            network = Network(logic)
+            network = PlaneLogic(logic)
         except NotPlanar as error:
             if not kit.has_plain_or:
                 raise InputError(f"{error.cause}; --gadgets small has a crossover") from None
             planarised = Planarised(logic, Crossover(kit.crossover()))
-            network = Network(planarised.logic)
+            network = PlaneLogic(planarised.logic)
             if count := planarised.crossings:
                 notes.append(f"The graph is not planar, so it has {counted(count, 'crossover')}.")
         ors = [vertex for vertex, kind in network.kinds.items() if kind == "or"]

@@ -9,7 +9,7 @@ from gadgetcheck.assembly.gluing.subway import SubwayAssembly
 from gadgetcheck.assembly.gluing.wiring import graph_of
 from gadgetcheck.reduction.embedding import reverse
 from gadgetcheck.reduction.kit import EDGE_ENDS, ENTRANCE, EXIT, JOINTS, UNPROTECTED, Kit
-from gadgetcheck.reduction.network import Network
+from gadgetcheck.reduction.network import PlaneLogic
 from puzzles.families.subway import Edge, Subway
 from puzzles.families.systems import End
 
@@ -23,7 +23,7 @@ class Construction:
     That is the next door along the corridor, but for an exit, whose parent is its edge's entrance.
     """
 
-    def __init__(self, network: Network, pairs: Mapping[str, tuple[str, str]], kit: Kit) -> None:
+    def __init__(self, network: PlaneLogic, pairs: Mapping[str, tuple[str, str]], kit: Kit) -> None:
         self.network, self.logic, self.kit = network, network.logic, kit
         self._names: set[str] = set()
         entrances, crossed = network.entrances()

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 import networkx as nx
 
 from gadgetcheck.reduction.embedding import embed, faces, reverse
+from verify.automata import shortest
 
 Pair = tuple[Hashable, Hashable]
 
@@ -13,7 +14,7 @@ def crossings(edges: Sequence[Pair]) -> list[list[int]]:
     """For each edge, the crossings along it from its first end. Each number is in two lists."""
     kept: list[int] = []
     left_over = list(_keep_planar(edges, kept, range(len(edges))))
-    drawing = _Drawing(edges, kept)
+    drawing = _CutEdges(edges, kept)
     for edge in left_over:
         drawing.insert(edge)
     heads = drawing.crossing_at_head
@@ -32,7 +33,7 @@ def _keep_planar(edges: Sequence[Pair], kept: list[int], candidates: range) -> I
         yield from _keep_planar(edges, kept, candidates[middle:])
 
 
-class _Drawing:
+class _CutEdges:
     """Crossings cut the edges into pieces. Darts are those of pieces, as in `embedding`."""
 
     def __init__(self, edges: Sequence[Pair], kept: Sequence[int]) -> None:
@@ -66,17 +67,14 @@ class _Drawing:
         """The fewest darts to cross, between a dart at each end with the way on its left."""
         walks = faces(self._rotations())
         face_of = {dart: number for number, walk in enumerate(walks) for dart in walk}
-        ends = {face_of[dart]: dart for dart in head}
-        routes = {face_of[dart]: [dart] for dart in tail}
-        pending = list(routes)
-        for face in pending:
-            if face in ends:
-                return routes[face][0], routes[face][1:], ends[face]
-            for dart in walks[face]:
-                if (beyond := face_of[reverse(dart)]) not in routes:
-                    routes[beyond] = [*routes[face], dart]
-                    pending.append(beyond)
-        raise AssertionError("an edge between two components is never left over")
+        firsts, lasts = ({face_of[dart]: dart for dart in darts} for darts in (tail, head))
+        route = shortest(
+            lambda face: [(dart, face_of[reverse(dart)]) for dart in walks[face]],
+            firsts,
+            lambda face: face in lasts,
+        )
+        assert route, "an edge between two components is never left over"
+        return firsts[route.first], route.labels, lasts[route.last]
 
     def _cut(self, piece: int, crossing: int) -> tuple[int, int]:
         """End the piece at the crossing. Gives the darts from there to its old head and tail."""

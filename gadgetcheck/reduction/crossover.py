@@ -9,6 +9,7 @@ from puzzles.families.constraint_logic import ConstraintLogic
 from puzzles.families.tokens import OUTSIDE
 from puzzles.model.conditions import State, holds
 from puzzles.model.gadget import Gadget
+from verify.automata import Edges, explore, shortest
 from verify.claims.shape import crossing_edges
 
 MOST_STATES = 100_000
@@ -37,7 +38,8 @@ class Crossover:
             vertex_kinds(logic)
         except InputError as error:
             raise error.at(self.source) from None
-        self._next = self._explore()
+        self._next: dict[State, dict[int, State]] = {}
+        explore(self._learn_flips, [logic.start])
         self.ready = set(self._next)
         while stuck := {state for port in range(4) for state in self._stuck_at(port)}:
             self.ready -= stuck
@@ -56,41 +58,30 @@ class Crossover:
 
     def flip(self, state: State, port: int) -> tuple[list[int], State]:
         """The inner edges to flip before this loose edge, and the state after it."""
-        edge, plays = self.ports[port], self._inner_plays([state])
-        last = next(each for each in plays if self._next[each].get(edge) in self.ready)
-        return plays[last], self._next[last][edge]
+        edge, flips = self.ports[port], self._next
+        play = shortest(self._inner_flips, [state], lambda s: flips[s].get(edge) in self.ready)
+        assert play, "the state is ready, and its wire allows this flip"
+        return play.labels, flips[play.last][edge]
 
     def _refusal(self, what: str) -> InputError:
         return InputError(f"this is no crossover for the reduction: it must {what}", self.source)
 
-    def _explore(self) -> dict[State, dict[int, State]]:
-        found: dict[State, dict[int, State]] = {}
-        pending = [self.logic.start]
-        for state in pending:
-            if state not in found:
-                if self.pattern(state) not in PATTERNS:
-                    raise self._refusal("never point out at two opposite ports")
-                if len(found) == MOST_STATES:
-                    raise self._refusal(f"have at most {MOST_STATES:,} states")
-                successors = self.logic.successors(state)
-                found[state] = {self.logic.index[move]: after for move, after in successors}
-                pending += found[state].values()
-        return found
+    def _learn_flips(self, state: State) -> Iterable[tuple[int, State]]:
+        if self.pattern(state) not in PATTERNS:
+            raise self._refusal("never point out at two opposite ports")
+        if len(self._next) == MOST_STATES:
+            raise self._refusal(f"have at most {MOST_STATES:,} states")
+        successors = self.logic.successors(state)
+        self._next[state] = {self.logic.index[move]: after for move, after in successors}
+        return self._next[state].items()
 
     def _stuck_at(self, port: int) -> set[State]:
         """The ready states in which the wire lets this loose edge flip, but no play does so."""
         edge = self.ports[port]
         able = {state for state, after in self._next.items() if after.get(edge) in self.ready}
-        able |= self._inner_plays(able).keys()  # Any flip can be taken back.
+        able.update(explore(self._inner_flips, able).nodes)  # Any flip can be taken back.
         held = {pattern for pattern in PATTERNS if pattern[port] and not pattern[port - 2]}
         return {state for state in self.ready - able if self.pattern(state) not in held}
 
-    def _inner_plays(self, starts: Iterable[State]) -> dict[State, list[int]]:
-        """The shortest play to each state that leaves the loose edges alone, the nearest first."""
-        plays: dict[State, list[int]] = {start: [] for start in starts}
-        for state in (pending := list(plays)):
-            for edge, after in self._next[state].items():
-                if edge not in self.ports and after not in plays:
-                    plays[after] = [*plays[state], edge]
-                    pending.append(after)
-        return plays
+    def _inner_flips(self, state: State) -> Edges[int, State]:
+        return [flip for flip in self._next[state].items() if flip[0] not in self.ports]

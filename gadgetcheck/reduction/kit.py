@@ -51,12 +51,6 @@ class Member(NamedTuple):
         return self.contract is None or any(state in each.values() for each in named)
 
 
-def kit_folder(name: str | os.PathLike[str] | None) -> Path:
-    if name == SMALL.name and not os.path.isdir(name):
-        return SMALL
-    return Path(name or LIBRARY)
-
-
 class Kit:
     """`files` are the gadgets as they were written. `kit[role]` is what is made of one."""
 
@@ -73,7 +67,7 @@ class Kit:
     @classmethod
     def load(cls, name: str | os.PathLike[str] | None = None) -> "Kit":
         """The gadgets in the folder; the library supplies any that it lacks."""
-        folder = kit_folder(name)
+        folder = SMALL if name == SMALL.name and not os.path.isdir(name) else Path(name or LIBRARY)
         paths = [folder / f"{role}.toml" for role in LIBRARY_NAMES]
         if not any(path.is_file() for path in paths):
             names = ", ".join(path.name for path in paths)

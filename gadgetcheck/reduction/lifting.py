@@ -5,8 +5,7 @@ alone, so gadgets of another design need no scripts. It ends in a state that the
 names, since only those are known to lead on.
 """
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from gadgetcheck.assembly.gluing.parts import Part
 from gadgetcheck.assembly.gluing.translation import Translation
@@ -19,13 +18,12 @@ from puzzles.errors import InputError
 from puzzles.families.systems import End
 from puzzles.model.conditions import Condition, Is, State, holds, leaves
 from puzzles.model.vocabulary import Vocabulary
+from verify.automata import shortest
 
-
-class Visit(NamedTuple):
-    """The bubble comes in at one door, and these moves take it out again."""
-
-    entrance: str
-    moves: tuple[str, ...]
+# A move in a gadget, and the door at which it brings the bubble in, if it does.
+Step = tuple[str, str | None]
+# A gadget's state and, if the bubble is inside, the door by which it must leave.
+Stage = tuple[State, str | None]
 
 
 def readings(construction: Construction) -> dict[int, Condition]:
@@ -95,9 +93,10 @@ class _Bubble:
     ) -> None:
         """Visit the gadget until `done`. The bubble always leaves by the door it came in at."""
         doors = doors or [port.name for port in part.ports if port.is_door]
-        for visit in self._plan(part, {door: door for door in doors}, done, task):
-            self.travel(self.construction.door(End(part.name, visit.entrance)))
-            self._make(part, visit)
+        for move, entrance in self._plan(part, {door: door for door in doors}, done, task):
+            if entrance:
+                self.travel(self.construction.door(End(part.name, entrance)))
+            self.player.make(*self.assembly.moves(part, move))
 
     def travel(self, door: str) -> None:
         route = [door]
@@ -122,12 +121,8 @@ class _Bubble:
         def is_through(state: State) -> bool:
             return state != before and holds(is_up, state) == holds(is_up, before)
 
-        for visit in self._plan(edge, doors, is_through, "let the bubble through"):
-            self._make(edge, visit)
-
-    def _make(self, part: Part, visit: Visit) -> None:
-        for move in visit.moves:
-            self.player.make(*self.assembly.moves(part, move))
+        for move, _ in self._plan(edge, doors, is_through, "let the bubble through"):
+            self.player.make(*self.assembly.moves(edge, move))
 
     def _position(self, part: Part) -> State:
         """The part's own state just now."""
@@ -149,28 +144,27 @@ class _Bubble:
 
     def _plan(
         self, part: Part, doors: Mapping[str, str], done: Callable[[State], bool], task: str
-    ) -> list[Visit]:
+    ) -> list[Step]:
         """The fewest moves to `done`, where `doors` gives the way out for each way in."""
         gadget, kit = part.gadget, self.construction.kit
         may_rest_in = kit[kit.role_of(part)].may_rest_in
         ways_in = {m: p.name for p in gadget.ports for each in p.crossings for m in each.enter}
         ways_out = {m: p.name for p in gadget.ports for each in p.crossings for m in each.leave}
-        start = self._position(part)
-        plans: dict[tuple[State, str], list[Visit]] = {(start, ""): []}
-        pending = [(start, "")]
-        for state, way_out in pending:
-            plan = plans[state, way_out]
-            if ((not way_out and may_rest_in(state)) or gadget.puzzle.won(state)) and done(state):
-                return plan
+
+        def steps(stage: Stage) -> Iterator[tuple[Step, Stage]]:
+            state, way_out = stage
             for move, after in gadget.puzzle.successors(state):
                 if not way_out and (door := ways_in[move]) in doors:
-                    step, longer = (after, doors[door]), [*plan, Visit(door, (move,))]
+                    yield (move, door), (after, doors[door])
                 elif way_out and ways_out.get(move, way_out) == way_out:
-                    step = after, "" if move in ways_out else way_out
-                    longer = [*plan[:-1], plan[-1]._replace(moves=(*plan[-1].moves, move))]
-                else:
-                    continue
-                if step not in plans:
-                    plans[step] = longer
-                    pending.append(step)
+                    yield (move, None), (after, None if move in ways_out else way_out)
+
+        def is_last(stage: Stage) -> bool:
+            state, way_out = stage
+            may_stop = (not way_out and may_rest_in(state)) or gadget.puzzle.won(state)
+            return may_stop and done(state)
+
+        first: Stage = self._position(part), None
+        if plan := shortest(steps, [first], is_last):
+            return plan.labels
         raise InputError(f"this gadget cannot {task} as {part.name}; check it", gadget.source)

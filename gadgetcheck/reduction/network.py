@@ -38,7 +38,7 @@ def vertex_kinds(logic: ConstraintLogic) -> dict[str, str]:
     return kinds
 
 
-class Network:
+class PlaneLogic:
     """The part of the instance that matters to the goal, with darts as in `embedding`.
 
     The goal edge's tail leads to the win gadget instead of its vertex, which changes nothing

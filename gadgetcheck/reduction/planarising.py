@@ -18,7 +18,7 @@ from puzzles.families.constraint_logic import Arc, ConstraintLogic
 BOTH_FORWARDS = (True, True, False, False)
 
 
-class End(NamedTuple):
+class Tip(NamedTuple):
     """Where a segment ends: at a vertex, which may be behind this port of this crossing."""
 
     vertex: str
@@ -28,7 +28,7 @@ class End(NamedTuple):
 
 class Segment(NamedTuple):
     name: str
-    ends: tuple[End, End]
+    ends: tuple[Tip, Tip]
 
 
 class Planarised:
@@ -97,7 +97,7 @@ class Planarised:
         stops = [self._through(crossing) for crossing in crossed]
         if stops and edge.colour == "red":
             stops = [self._converter(edge), *stops, self._converter(edge)]
-        stops = [(End(tail), End(tail)), *stops, (End(head), End(head))]
+        stops = [(Tip(tail), Tip(tail)), *stops, (Tip(head), Tip(head))]
         chain = []
         for number, ((_, start), (end, _)) in enumerate(pairwise(stops)):
             name = self._fresh(f"{edge.name}_{number}") if number else edge.name
@@ -106,19 +106,19 @@ class Planarised:
             chain.append(Segment(name, (start, end)))
         return chain
 
-    def _converter(self, edge: Arc) -> tuple[End, End]:
+    def _converter(self, edge: Arc) -> tuple[Tip, Tip]:
         vertex = self._fresh(f"{edge.name}_and")
         feed = self._fresh(f"{vertex}_feed")
         self._arcs.append(Arc(feed, self._new_free(f"{vertex}_free"), vertex, "red"))
-        return End(vertex), End(vertex)
+        return Tip(vertex), Tip(vertex)
 
-    def _through(self, crossing: int) -> tuple[End, End]:
+    def _through(self, crossing: int) -> tuple[Tip, Tip]:
         """The way in and the way out of the crossing's next unused wire."""
         wire = int(crossing in self._copies)
         if not wire:
             self._copy_crossover(crossing)
         names, inner_end = self._copies[crossing], self.crossover.inner_end
-        way_in, way_out = (End(names[inner_end(p)], crossing, p) for p in (wire, wire + 2))
+        way_in, way_out = (Tip(names[inner_end(p)], crossing, p) for p in (wire, wire + 2))
         return way_in, way_out
 
     def _copy_crossover(self, crossing: int) -> None:

@@ -1,1 +1,1 @@
-"""Limits, and work spread over cores or a cluster."""
+"""How the work is run: its limits, and its spread over cores or a cluster."""

@@ -15,7 +15,7 @@ from time import monotonic
 from typing import Any
 
 from gadgetcheck.running.cores import WINDOW, Work
-from gadgetcheck.shadowing import PACKAGES
+from gadgetcheck.running.shadowing import PACKAGES
 from puzzles.errors import InputError
 from verify.answers import Stopped
 from verify.processes import sendable

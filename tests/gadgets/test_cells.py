@@ -5,7 +5,7 @@ import pytest
 from gadgetcheck import check
 from gadgetcheck.assembly.loading import load_document, load_gadget
 from gadgetcheck.assembly.reading import read_gadget
-from gadgetcheck.reduction.layout.painting import paint
+from gadgetcheck.reduction.layout.board import paint
 from gadgetcheck.reduction.layout.tracing import confirm, lanes_on
 from gadgets import LIBRARY
 from puzzles.families.subway import Subway

@@ -2,28 +2,22 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 
 from gadgetcheck.assembly.gluing.assembly import Disagreement
 from gadgetcheck.assembly.gluing.composite import flatten
 from gadgetcheck.assembly.gluing.parts import Part
 from gadgetcheck.assembly.gluing.subway import SubwayAssembly
 from gadgetcheck.reduction.kit import EDGE_ENDS, JOINTS, Kit
-from gadgets import LIBRARY
 from puzzles.families.systems import End
 from puzzles.model.gadget import Gadget
 from puzzles.text.documents import FORMAT, Table
 
 
-def pairings(folder: str | Path = LIBRARY) -> list[Table]:
-    """Flat documents whose claims say that each side meets the other's assumptions.
+def pairings_to_glue(kit: Kit) -> list[Callable[[], Table]]:
+    """Each makes a flat document whose claims say that each side meets the other's assumptions.
 
     Play starts from every pair of starts that agree on the joint.
     """
-    return [glue() for glue in pairings_to_glue(Kit.load(folder))]
-
-
-def pairings_to_glue(kit: Kit) -> list[Callable[[], Table]]:
     return [
         partial(_pairing, kit, end, name, joint, mirrored=colour == "red")
         for name, joints in JOINTS.items()

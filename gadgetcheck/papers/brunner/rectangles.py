@@ -6,7 +6,7 @@ from random import Random
 
 from encoders.instances.boards import AllBoards
 from encoders.system import NO
-from gadgetcheck.papers.brunner.findings import Finding, finding
+from gadgetcheck.papers.brunner.conclusions import Conclusion, concluded
 from puzzles.families.tokens import EMPTY
 from puzzles.families.unit_rush_hour import UnitRushHour
 from puzzles.model.gadget import Gadget
@@ -34,23 +34,22 @@ def is_rectangle(cells: Collection[Cell]) -> bool:
     return len(cells) == spans[0] * spans[1]
 
 
-def rectangles(side: int, local: bool = False, one_block: bool = False) -> Finding:
+def rectangles(side: int, local: bool = False, one_block: bool = False) -> Conclusion:
+    claim = LOCAL if local else WHOLE
     scope = f"{EVERY_LENGTH}, on all boards of up to {side}x{side}"
     for height, width in product(range(1, side + 1), repeat=2):
         if board := _counterexample(AllBoards(height, width, one_block), local):
             reason = f"the board {' / '.join(board.rows)}"
-            return finding(
-                LOCAL if local else WHOLE, False, scope, "sat+bfs", reason, Gadget(board)
-            )
-    return finding(LOCAL if local else WHOLE, True, scope, "sat")
+            return concluded(claim, False, scope, "sat+bfs", reason, Gadget(board))
+    return concluded(claim, True, scope, "sat")
 
 
-def control(one_block: bool = True) -> Finding:
+def control(one_block: bool = True) -> Conclusion:
     """The same formula must be able to fail."""
     found = rectangles(SEARCHED_SIDE, one_block=one_block)
     scope = f"boards of up to {SEARCHED_SIDE}x{SEARCHED_SIDE}"
     holds = found.outcome.verdict == "refuted"
-    return finding(CONTROL, holds, scope, "sat+bfs", found.outcome.reason, found.gadget)
+    return concluded(CONTROL, holds, scope, "sat+bfs", found.outcome.reason, found.gadget)
 
 
 def _counterexample(family: AllBoards, local: bool) -> UnitRushHour | None:
@@ -82,7 +81,7 @@ def _solved(family: AllBoards) -> Solver | None:
     return solver if solver.solve() else None
 
 
-def model_of_access(family_type: type[AllBoards] = AllBoards) -> Finding:
+def model_of_access(family_type: type[AllBoards] = AllBoards) -> Conclusion:
     """The proofs need the real accessible set to satisfy the formula."""
     scope = (
         f"all boards of up to {SEARCHED_SIDE}x{SEARCHED_SIDE}, and {SAMPLES} random "
@@ -99,8 +98,8 @@ def model_of_access(family_type: type[AllBoards] = AllBoards) -> Finding:
         if "#" not in text and not is_rectangle(real):
             raise EngineError(f"search refutes Theorem 5.1 on {text}")
         if not solver.solve(family.literals(board, real)):
-            return finding(MODEL, False, scope, "bfs+sat", f"the board {text}", Gadget(board))
-    return finding(
+            return concluded(MODEL, False, scope, "bfs+sat", f"the board {text}", Gadget(board))
+    return concluded(
         MODEL, True, scope, "bfs+sat", "search finds a rectangle on each that has no block"
     )
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gadgetcheck.assembly.loading import load_gadget
 from gadgetcheck.assembly.reading import read_gadget
 from gadgetcheck.papers.brunner import rectangles, vertices, walks
-from gadgetcheck.papers.brunner.findings import Finding
+from gadgetcheck.papers.brunner.conclusions import Conclusion
 from gadgetcheck.papers.brunner.kits import gadgets_to_check
 from gadgetcheck.papers.brunner.neighbours import pairings_to_glue
 from gadgetcheck.reduction.kit import Kit
@@ -22,7 +22,7 @@ from verify.claims.plans import claims_of
 from verify.claims.tasks import Task
 from verify.engines.confirmation import confirm_closed_set, confirm_play
 
-Work = Callable[[], Iterator[Finding]]
+Work = Callable[[], Iterator[Conclusion]]
 
 
 class Sizes(NamedTuple):
@@ -52,20 +52,20 @@ def statements(sizes: Sizes, gadgets: FilePath | None = None) -> Iterator[Work]:
     yield partial(_one, rectangles.control)
 
 
-def _one(statement: Callable[[], Finding]) -> Iterator[Finding]:
+def _one(statement: Callable[[], Conclusion]) -> Iterator[Conclusion]:
     yield statement()
 
 
-def _claims(file: str, gadget: Gadget) -> Iterator[Finding]:
+def _claims(file: str, gadget: Gadget) -> Iterator[Conclusion]:
     return (checked_twice(file, gadget, claim) for claim in claims_of(gadget))
 
 
-def _pairing(glue: Callable[[], Table]) -> Iterator[Finding]:
+def _pairing(glue: Callable[[], Table]) -> Iterator[Conclusion]:
     gadget = read_gadget(glue())
     return _claims(gadget.puzzle.title, gadget)
 
 
-def checked_twice(file: str, gadget: Gadget, claim: Claim) -> Finding:
+def checked_twice(file: str, gadget: Gadget, claim: Claim) -> Conclusion:
     """By search, and then each query again by SAT. If they disagree, this raises EngineError."""
     checked = check_claim(gadget, claim, "bfs", Limits())
     if checked.interrupted:
@@ -73,7 +73,7 @@ def checked_twice(file: str, gadget: Gadget, claim: Claim) -> Finding:
     if tasks := checked.plan.tasks:
         answers = list(map(_again_by_sat, tasks, checked.answers))
         checked = checked._replace(outcome=verdicts.of_claim(checked.plan, answers, None))
-    return Finding(file, claim.name, checked.outcome, gadget, checked)
+    return Conclusion(file, claim.name, checked.outcome, gadget, checked)
 
 
 def _again_by_sat(task: Task, answer: Answer) -> Answer:

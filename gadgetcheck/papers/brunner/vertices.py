@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from itertools import product
 
-from gadgetcheck.papers.brunner.findings import Finding, finding
+from gadgetcheck.papers.brunner.conclusions import Conclusion, concluded
 from verify.answers import EngineError
 from verify.claims.shape import is_valid_vertex
 from verify.engines.symbolic.solver import Solver
@@ -14,7 +14,7 @@ STATED = {(1, 0), (0, 1), (2, 0), (1, 1), (0, 2), (2, 1), (1, 2)}
 MOST_TRIED = 4
 
 
-def valid_vertices(is_valid: Callable[[Iterable[str]], bool] = is_valid_vertex) -> Finding:
+def valid_vertices(is_valid: Callable[[Iterable[str]], bool] = is_valid_vertex) -> Conclusion:
     """The definition's vertices, listed. SAT lists what a grid cell can hold, which must match."""
     counts = product(range(MOST_TRIED + 1), repeat=2)
     valid = {(o, p) for o, p in counts if o + p and is_valid(["orange"] * o + ["purple"] * p)}
@@ -22,7 +22,7 @@ def valid_vertices(is_valid: Callable[[Iterable[str]], bool] = is_valid_vertex) 
         raise EngineError("a grid cell does not hold just the vertices of Figure 1")
     listed = ", ".join(f"{o}+{p}" for o, p in sorted(valid ^ STATED or valid))
     reason = f"orange + purple edges{' that differ' if valid != STATED else ''}: {listed}"
-    return finding(
+    return concluded(
         CLAIM, valid == STATED, "two colours, directions aside", "enumeration+sat", reason
     )
 

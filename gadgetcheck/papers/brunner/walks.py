@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from encoders.instances.trees import AllTrees
-from gadgetcheck.papers.brunner.findings import Finding, finding
+from gadgetcheck.papers.brunner.conclusions import Conclusion, concluded
 from puzzles.families.subway import Edge, Subway
 from puzzles.model.conditions import Not, all_of, exactly
 from puzzles.model.gadget import Gadget
@@ -21,7 +21,7 @@ CONTROL = "Lemma 3.4, control: with one more edge, a closed walk can change the 
 SEARCHED_SIZE = 4
 
 
-def walks_on_trees(size: int, extra_edge: bool = False) -> Finding:
+def walks_on_trees(size: int, extra_edge: bool = False) -> Conclusion:
     """A smaller tree is part of a larger one, so one size covers all below it."""
     family = AllTrees(size, extra_edge)
     *_, last = ic3.run(family.system, None)
@@ -32,7 +32,7 @@ def walks_on_trees(size: int, extra_edge: bool = False) -> Finding:
         reason = (
             f"search agrees on all two-coloured trees of up to {min(size, SEARCHED_SIZE)} vertices"
         )
-        return finding(CLAIM, last.invariant is not None, scope, "ic3+bfs", reason)
+        return concluded(CLAIM, last.invariant is not None, scope, "ic3+bfs", reason)
     start, moves = last.play[0], tuple(last.play[1])
     for special in (None, *(f"v{v}" for v in range(1, size))):
         query = _back_but_changed(graph := family.instance(start, special))
@@ -44,12 +44,12 @@ def walks_on_trees(size: int, extra_edge: bool = False) -> Finding:
     tokens = ", ".join(f"{colour} on {vertex}" for vertex, colour in graph.tokens.items())
     reason = f"edges {', '.join(map(str, graph.edges))}; tokens {tokens}"
     reason += f"; the one on {special} is special" if special else ""
-    return Finding(
+    return Conclusion(
         "", CLAIM, Outcome("refuted", scope, answer, query, reason=reason), Gadget(graph)
     )
 
 
-def control(extra_edge: bool = True) -> Finding:
+def control(extra_edge: bool = True) -> Conclusion:
     """The same formula must be able to fail."""
     found = walks_on_trees(3, extra_edge)
     verdict = "proved" if found.outcome.verdict == "refuted" else "refuted"

@@ -1,4 +1,7 @@
-"""A graph laid out as a square board, and plays carried from either to the other."""
+"""A graph laid out as a square board, and plays carried from either to the other.
+
+As in Section 4, a vertex is one car, and an edge is a lane of cars between fixed blocks.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -6,9 +9,10 @@ from itertools import pairwise
 
 import networkx as nx
 
+from gadgetcheck.reduction.layout.compaction import Drawing, extent
 from gadgetcheck.reduction.layout.goal import goal_row
-from gadgetcheck.reduction.layout.painting import cells_along, paint
 from gadgetcheck.reduction.layout.search import best_drawing
+from gadgetcheck.reduction.layout.sketch import Path
 from gadgetcheck.reduction.layout.tracing import confirm
 from gadgetcheck.reduction.replaying import Player
 from puzzles.errors import InputError, quoted
@@ -29,9 +33,8 @@ def refuse_unless_drawable(graph: Subway) -> None:
     if graph.bubbles != 1:
         raise InputError(f"the graph has {graph.bubbles} empty vertices; leave exactly one")
     degree = Counter(end for edge in graph.edges for end in edge[:2])
-    for (vertex, colour), count in Counter(
-        (v, e.colour) for e in graph.edges for v in e[:2]
-    ).items():
+    alike = Counter((end, edge.colour) for edge in graph.edges for end in edge[:2])
+    for (vertex, colour), count in alike.items():
         if count > 2 or degree[vertex] > 3:
             raise InputError(
                 f"vertex {quoted(vertex)} is not valid: it has {degree[vertex]} edges, {count} of "
@@ -50,7 +53,7 @@ class Layout:
         refuse_unless_drawable(graph)
         self.graph, row = graph, goal_row(graph)
         drawing = best_drawing(graph, row, tries)
-        self.lanes = [cells_along(drawing[number]) for number in range(len(graph.edges))]
+        self.lanes = [_cells_along(drawing[number]) for number in range(len(graph.edges))]
         self.cells: dict[str, Cell] = {}
         for edge, lane in zip(graph.edges, self.lanes, strict=True):
             self.cells |= {edge.tail: lane[0], edge.head: lane[-1]}
@@ -85,3 +88,30 @@ class Layout:
                 tokens.make(f"{there}>{here}")
                 here = there
         return tokens.moves
+
+
+def _cells_along(path: Path) -> list[Cell]:
+    cells = [path[0]]
+    for (row, column), end in pairwise(path):
+        down, right = (end[0] > row) - (end[0] < row), (end[1] > column) - (end[1] < column)
+        while cells[-1] != end:
+            cells.append((cells[-1][0] + down, cells[-1][1] + right))
+    return cells
+
+
+def _vertex_car(graph: Subway, vertex: str, horizontal: str) -> str:
+    if vertex not in graph.tokens:
+        return "."
+    return "=" if vertex == graph.special else "-" if graph.tokens[vertex] == horizontal else "|"
+
+
+def paint(graph: Subway, drawing: Drawing, horizontal: str) -> list[str]:
+    """Each car of a lane lies along the step from its cell towards the edge's head."""
+    height, width = extent(drawing)
+    rows = [["#"] * width for _ in range(height)]
+    for number, path in drawing.items():
+        for (row, column), onward in pairwise(_cells_along(path)):
+            rows[row][column] = "-" if onward[0] == row else "|"
+        for vertex, (row, column) in zip(graph.edges[number][:2], (path[0], path[-1]), strict=True):
+            rows[row][column] = _vertex_car(graph, vertex, horizontal)
+    return ["".join(row) for row in rows]

@@ -1,6 +1,11 @@
 from gadgetcheck import check
 from gadgetcheck.assembly.reading import read_gadget
-from gadgetcheck.papers.brunner.neighbours import pairings
+from gadgetcheck.papers.brunner.neighbours import pairings_to_glue
+from gadgetcheck.reduction.kit import Kit
+
+
+def pairings(folder=None):
+    return [glue() for glue in pairings_to_glue(Kit.load(folder))]
 
 
 def failures(document):

@@ -8,7 +8,7 @@ PACKAGES = ("puzzles", "encoders", "verify", "gadgets")
 
 
 def refuse_shadows() -> None:
-    root = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+    root = os.path.normpath(os.path.join(os.path.realpath(__file__), "../../.."))
     for name in PACKAGES:
         if name in sys.modules:
             found = getattr(sys.modules[name], "__file__", None)

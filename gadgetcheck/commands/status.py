@@ -4,12 +4,8 @@ from collections.abc import Iterable
 
 YES, NO, BAD_INPUT, UNKNOWN, BUG = range(5)
 OF_VERDICT = {
-    "solved": YES,
-    "proved": YES,
-    "holds-within-bound": YES,
-    "unsolvable": NO,
-    "none-within-bound": NO,
-    "refuted": NO,
+    **dict.fromkeys(["solved", "proved", "holds-within-bound", "confirmed"], YES),
+    **dict.fromkeys(["unsolvable", "refuted", "none-within-bound", "rejected"], NO),
     "unknown": UNKNOWN,
 }
 

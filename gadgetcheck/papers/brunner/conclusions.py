@@ -8,7 +8,7 @@ from verify.claims.checking import Checked
 from verify.claims.verdicts import Outcome
 
 
-class Finding(NamedTuple):
+class Conclusion(NamedTuple):
     """`gadget` is what the outcome's play is on, where there is such a thing.
 
     A claim of a gadget file has all its answers in `checked`, from which a certificate is made.
@@ -21,14 +21,14 @@ class Finding(NamedTuple):
     checked: Checked | None = None
 
 
-def finding(
+def concluded(
     claim: str,
     holds: bool,
     scope: str,
     engine: str,
     reason: str | None = None,
     example: Gadget | None = None,
-) -> Finding:
+) -> Conclusion:
     """For a statement about a whole family of instances, which has no file."""
     outcome = Outcome("proved" if holds else "refuted", scope, Answer(engine), reason=reason)
-    return Finding("", claim, outcome, example)
+    return Conclusion("", claim, outcome, example)
