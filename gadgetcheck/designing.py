@@ -6,10 +6,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from functools import partial
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from gadgetcheck import inputs
+from gadgetcheck.assembly.contracts import load_contract
 from gadgetcheck.checking import check
+from gadgetcheck.finding.choosing import (
+    choose_family,
+    read_families,
+    read_gadget_named,
+    read_specification,
+)
+from gadgetcheck.finding.family import NO_LIMIT, Document
+from gadgetcheck.finding.search import Search
+from gadgetcheck.finding.shrinking import Shrinking, prepare
+from gadgetcheck.finding.wishes import Specification
+from gadgetcheck.found_files import file_text
 from gadgetcheck.running.batches import ordered_map
 from gadgetcheck.running.settings import Settings
 from puzzles.errors import InputError
@@ -20,11 +32,6 @@ from puzzles.text.sources import reading
 from puzzles.wording import counted
 from verify.answers import INTERRUPTED, EngineError, Stopped
 from verify.watchdog import within
-
-if TYPE_CHECKING:
-    from gadgetcheck.finding.family import Document
-    from gadgetcheck.finding.search import Search
-    from gadgetcheck.finding.wishes import Specification
 
 Name = str | os.PathLike[str]
 Progress = Callable[[str], None]
@@ -89,14 +96,11 @@ def find(
 
     After Ctrl-C or a timeout, the answer is what was known by then.
     """
-    from gadgetcheck.finding.choosing import choose_family, read_families, read_specification
-    from gadgetcheck.finding.family import NO_LIMIT
-    from gadgetcheck.finding.search import Search
 
     _check_size(max_size, "the largest size")
     names = [family] if isinstance(family, str | os.PathLike) else family
 
-    def prepared() -> "tuple[Specification, Search]":
+    def prepared() -> tuple[Specification, Search]:
         if isinstance(specification, str | os.PathLike):
             wanted = read_specification(os.fspath(specification))
         else:
@@ -126,10 +130,6 @@ def shrink(
 
     `meets` names another contract. With `max_size`, the first gadget that small will do.
     """
-    from gadgetcheck.assembly.contracts import load_contract
-    from gadgetcheck.finding.choosing import read_gadget_named
-    from gadgetcheck.finding.search import Search
-    from gadgetcheck.finding.shrinking import Shrinking, prepare
 
     _check_size(max_size, "the size that is enough")
 
@@ -156,7 +156,7 @@ def shrink(
 
 @dataclass
 class _Run:
-    search: "Search"
+    search: Search
     settings: Settings
     jobs: int | None
     scheduler: str | None
@@ -165,9 +165,8 @@ class _Run:
     enough: int | None = None
 
     def to_end(
-        self, specification: "Specification", file: str, command: str, read: set[str]
+        self, specification: Specification, file: str, command: str, read: set[str]
     ) -> Finding:
-        from gadgetcheck.found_files import file_text
 
         began, search, family = monotonic(), self.search, self.search.family
         try:
@@ -232,7 +231,7 @@ def _check_size(size: int | None, meaning: str) -> None:
         raise InputError(f"{meaning} must be a whole number, 0 or more")
 
 
-def _judge(document: "Document") -> bool | None:
+def _judge(document: Document) -> bool | None:
     try:
         verdicts = {result.verdict for result in check(write_document(document), jobs=1)}
     except InputError:

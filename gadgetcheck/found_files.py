@@ -7,6 +7,7 @@ from typing import Any
 from gadgetcheck import inputs
 from gadgetcheck.finding.family import Document
 from gadgetcheck.finding.wishes import Specification
+from gadgetcheck.pictures.layout import lay_out
 from puzzles.errors import printable
 from puzzles.families.constraint_logic import ConstraintLogic
 from puzzles.families.subway import Subway
@@ -41,8 +42,6 @@ def file_text(
 
 def _positions(gadget: Gadget) -> dict[str, list[float]]:
     """Each stub gets a far end for the time being, so that the ports come out in order."""
-    from gadgetcheck.pictures.layout import lay_out
-
     puzzle = gadget.puzzle
     if not isinstance(puzzle, Subway | ConstraintLogic):
         return {}

@@ -15,8 +15,8 @@ from gadgetcheck.finding.family import Document, Draft, Family
 from gadgetcheck.finding.logic import COLOURS, LogicGraphs
 from gadgetcheck.finding.oriented import OrientedGraphs
 from gadgetcheck.finding.rectangles import UNIT_RUSH_HOUR, Rectangles, Rules
-from gadgetcheck.finding.systems import Part, Systems
-from gadgetcheck.finding.wishes import Specification, Wish
+from gadgetcheck.finding.systems import GivenPart, Systems
+from gadgetcheck.finding.wishes import PLANAR, VALID, Specification, Wish
 from gadgetcheck.reduction.finishing import finish
 from puzzles.errors import InputError, quoted, suggestion
 from puzzles.families.constraint_logic import Arc, ConstraintLogic
@@ -32,15 +32,9 @@ from puzzles.text.decoding import read_text
 from puzzles.text.documents import Table, parse_document
 from verify.behaviour.machines import machine_of
 
-ORIENTED, LOGIC, UNIT, PUSH, GRID = (
-    "oriented-subway-shuffle",
-    "ncl",
-    "1x1-rush-hour",
-    "push-1",
-    "grid",
-)
+ORIENTED, LOGIC = "oriented-subway-shuffle", "ncl"
+UNIT, PUSH, GRID = "1x1-rush-hour", "push-1", "grid"
 NAMED_FAMILIES = (ORIENTED, LOGIC, UNIT, PUSH)
-PLANAR, VALID = {"planar": True}, {"valid_vertices": True}
 
 
 def read_named(name: str, others: Sequence[str]) -> Table:
@@ -119,7 +113,7 @@ def _in_hand(
             claims = [wish.claim, *[VALID] * (kind == ORIENTED), PLANAR]
             yield from in_hand.as_graph(gadget, {"puzzle": kind, "claims": claims})
         else:
-            keys = _rules_of(among[0]) | {"claims": [wish.claim]}
+            keys = wishes.rules_of(among[0].data) | {"claims": [wish.claim]}
             assert wish.watch is not None
             port_of = {way: port for port, ways in wish.ports.items() for way in ways}
             order = dict.fromkeys(port_of[terminal.vertex] for terminal in wish.watch.terminals)
@@ -187,14 +181,9 @@ def _oriented_file(wish: Wish, edges: list[Edge], tokens: dict[str, str]) -> Doc
     }
 
 
-def _rules_of(family: Table) -> Document:
-    keys = ("puzzle", "legend", "rules", "agent")
-    return {key: family.data[key] for key in keys if key in family}
-
-
 def _rectangles(wish: Wish, family: Table) -> Rectangles:
     assert wish.watch is not None
-    head = _rules_of(family)
+    head = wishes.rules_of(family.data)
     name, rules = str(head["puzzle"]), UNIT_RUSH_HOUR
     if name == PUSH:
         rules = Rules.of_grid(Grid([""], LEGEND, RULES, "@"))
@@ -223,19 +212,19 @@ def _systems(wish: Wish, files: Sequence[Table]) -> Systems:
     )
 
 
-def _parts(gadget: Gadget) -> list[Part]:
+def _parts(gadget: Gadget) -> list[GivenPart]:
     """It may start in any named state that passes its checks and has the agent outside."""
     entry = {"gadget": wishes.bare(gadget)}
     try:
         if "assume" in gadget.document or any(port.neighbour for port in gadget.ports):
             raise InputError("it assumes something of its neighbours")
-        parts = [Part(machine_of(gadget), entry)]
+        parts = [GivenPart(machine_of(gadget), entry)]
     except InputError as error:
         cause = f"it cannot be a part of a system: {error.cause}"
         raise InputError(cause, gadget.source or None) from None
     for state in gadget.states:
         with suppress(InputError):
-            parts.append(Part(machine_of(gadget, state), {"state": state, **entry}))
+            parts.append(GivenPart(machine_of(gadget, state), {"state": state, **entry}))
     return parts
 
 

@@ -5,22 +5,21 @@ Each gives what is left, and the half-edges round the hole, clockwise.
 
 from random import Random
 
-from gadgetcheck.finding.networks import Network
+from gadgetcheck.finding.networks import PlaneNetwork
 from gadgetcheck.finding.workspace import NONE
+from puzzles.model.plane import walk
 
 
-def _next_round(network: Network, slot: int) -> int:
+def _next_round(network: PlaneNetwork, slot: int) -> int:
     """The next half-edge clockwise at its piece. For a terminal, that is as seen from outside."""
     count = len(network.terminals)
     return (slot - 1) % count if slot < count else slot + (1 if (slot - count) % 3 < 2 else -2)
 
 
-def cut_edges(network: Network, count: int, random: Random) -> tuple[Network, list[int]]:
+def cut_edges(network: PlaneNetwork, count: int, random: Random) -> tuple[PlaneNetwork, list[int]]:
     """A few edges of one face, so that the filling may join places that lie far apart on it."""
-    mates, border = list(network.mates), [random.randrange(len(network.mates))]
-    while (slot := _next_round(network, mates[border[-1]])) != border[0]:
-        border.append(slot)
-    face = []
+    mates, face = list(network.mates), []
+    border = list(walk(random.randrange(len(mates)), lambda s: _next_round(network, mates[s])))
     for place in sorted(random.sample(range(len(border)), min(count, len(border))), reverse=True):
         if (other := mates[slot := border[place]]) != NONE:
             face += [other, slot]
@@ -28,7 +27,7 @@ def cut_edges(network: Network, count: int, random: Random) -> tuple[Network, li
     return network._replace(mates=tuple(mates)), face
 
 
-def cut_pieces(network: Network, width: int, random: Random) -> tuple[Network, list[int]]:
+def cut_pieces(network: PlaneNetwork, width: int, random: Random) -> tuple[PlaneNetwork, list[int]]:
     """A few connected pieces."""
     terminals, mates = len(network.terminals), network.mates
     firsts = range(terminals, len(mates), 3)
@@ -51,5 +50,7 @@ def cut_pieces(network: Network, width: int, random: Random) -> tuple[Network, l
             face.append(new[mates[slot]])
         slot = _next_round(network, slot)
     pieces = (piece for piece, at in zip(network.pieces, firsts, strict=True) if at not in window)
-    rest = Network(network.terminals, tuple(pieces), tuple(new.get(mates[s], NONE) for s in kept))
+    rest = PlaneNetwork(
+        network.terminals, tuple(pieces), tuple(new.get(mates[s], NONE) for s in kept)
+    )
     return rest, face

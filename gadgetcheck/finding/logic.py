@@ -6,17 +6,17 @@ from itertools import count, product
 from typing import NamedTuple
 
 from gadgetcheck.finding.family import Document, Draft, Family
-from gadgetcheck.finding.networks import Network, Piece, Stock, load_empty
-from gadgetcheck.finding.surroundings import Terminal
+from gadgetcheck.finding.networks import PlaneNetwork, Stock, StockPiece, load_empty
+from gadgetcheck.finding.watching import Terminal
 from gadgetcheck.finding.workspace import MOST_TERMINALS, WORD_BITS, Workspace, refuse_beyond
 from puzzles.families.constraint_logic import Arc
 from puzzles.families.tokens import OUTSIDE
 
 # The plugs of vertices, in the kernel's order. Those of loose edges follow, and fit only them.
 COLOURS = ("red", "blue")
-OR = Piece((1, 1, 1))
+OR = StockPiece((1, 1, 1))
 STOCK = Stock(
-    (Piece((1, 0, 0)), Piece((0, 1, 0)), Piece((0, 0, 1)), OR),
+    (StockPiece((1, 0, 0)), StockPiece((0, 1, 0)), StockPiece((0, 0, 1)), OR),
     [(0, 0), (1, 1), (0, 2), (1, 3)],
     charges=(1, 1, 1, 1),
     parity=True,
@@ -65,7 +65,7 @@ class LogicGraphs(Family[Tree]):
     def draft(self, work: Workspace, tree: Tree, below: int) -> Draft | None:
         if tree[0] >= below:
             return None
-        network, loose = Network.read(work), len(self.terminals)
+        network, loose = PlaneNetwork.read(work), len(self.terminals)
         vertex, so_far = [OUTSIDE] * loose, Counter[str]()
         for piece in network.pieces:
             so_far[kind := "or" if STOCK.pieces[piece] == OR else "and"] += 1

@@ -12,9 +12,10 @@ from gadgetcheck.finding.workspace import (
     refuse_beyond,
 )
 from puzzles.model.machines import Machine
+from verify.automata import explore
 
 
-class Piece(NamedTuple):
+class StockPiece(NamedTuple):
     """A machine as it lies in a network: it starts in state 0, and its ports count clockwise.
 
     A step is a port to enter by, a state, a port to leave by, and the next state. Each port has a
@@ -27,17 +28,14 @@ class Piece(NamedTuple):
 
 
 def piece_of(
-    machine: Machine, state: str, ports: Sequence[str], plugs: Iterable[int], cost: int = 1
-) -> Piece:
+    machine: Machine, state: str, ports: Sequence[str], plugs: Iterable[int]
+) -> StockPiece:
     """States are numbered as they are reached, so that ways to lay it that are alike are equal."""
-    states, steps = [state], set()
-    ordered = sorted(machine.transitions, key=lambda t: (ports.index(t.entry), ports.index(t.exit)))
-    for number, source in enumerate(states):
-        for _, entry, way_out, target in (each for each in ordered if each.source == source):
-            if target not in states:
-                states.append(target)
-            steps.add((ports.index(entry), number, ports.index(way_out), states.index(target)))
-    return Piece(tuple(plugs), tuple(sorted(steps)), cost)
+    ways = [((ports.index(t.entry), ports.index(t.exit)), t) for t in machine.transitions]
+    ways.sort(key=lambda pair: pair[0])
+    rows = explore(lambda at: [(way, t.target) for way, t in ways if t.source == at], [state]).edges
+    steps = {(a, source, b, to) for source, row in enumerate(rows) for (a, b), to in row}
+    return StockPiece(tuple(plugs), tuple(sorted(steps)))
 
 
 class Stock(NamedTuple):
@@ -49,7 +47,7 @@ class Stock(NamedTuple):
     is first crossed from the end whose charge is positive, and then only back.
     """
 
-    pieces: tuple[Piece, ...]
+    pieces: tuple[StockPiece, ...]
     fits: Collection[tuple[int, int]]
     charges: tuple[int, ...]
     ranks: tuple[int, ...] = ()
@@ -92,7 +90,7 @@ class Stock(NamedTuple):
         return spare >= 0 and (spare % 2 == 0 or not any(self.charges))
 
 
-class Network(NamedTuple):
+class PlaneNetwork(NamedTuple):
     """The slots are the terminals, and then the ports of each piece. A slot's mate may be NONE."""
 
     terminals: tuple[int, ...]
@@ -100,11 +98,7 @@ class Network(NamedTuple):
     mates: tuple[int, ...]
 
     @classmethod
-    def empty(cls, terminals: Sequence[int]) -> "Network":
-        return cls(tuple(terminals), (), (NONE,) * len(terminals))
-
-    @classmethod
-    def read(cls, work: Workspace) -> "Network":
+    def read(cls, work: Workspace) -> "PlaneNetwork":
         terminals, slots = int(work["terminals"]), int(work["slots"])
         firsts = dict.fromkeys(work["first"][terminals:slots].tolist())
         return cls(
@@ -136,5 +130,6 @@ class Network(NamedTuple):
 
 def load_empty(work: Workspace, stock: Stock, terminals: Sequence[int], pieces: int) -> None:
     stock.load(work)
-    Network.empty(terminals).load(work, stock, range(len(terminals)), pieces)
+    empty = PlaneNetwork(tuple(terminals), (), (NONE,) * len(terminals))
+    empty.load(work, stock, range(len(terminals)), pieces)
     work["least"] = pieces

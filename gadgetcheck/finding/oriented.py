@@ -13,7 +13,7 @@ from itertools import product
 from math import ceil
 
 from gadgetcheck.finding.family import Document, Draft, Family
-from gadgetcheck.finding.networks import Network, Piece, Stock, piece_of
+from gadgetcheck.finding.networks import PlaneNetwork, Stock, StockPiece, piece_of
 from gadgetcheck.finding.watching import Watch
 from gadgetcheck.finding.workspace import IF_ACCEPTED, NONE, WORD_BITS, Workspace, new_workspace
 from puzzles.families.subway import Edge
@@ -34,7 +34,7 @@ FORK = Machine(
 _MERGING = [Transition("stem", arm, "stem", arm) for arm in ARMS]
 MERGE = Machine(PORTS, "stem", (*_MERGING, *(each.way_back for each in _MERGING)))
 # For each piece, the place of its stem if it is a merge, and of an edge of its token's colour.
-_PLACES: dict[Piece, tuple[int, int]] = {
+_PLACES: dict[StockPiece, tuple[int, int]] = {
     piece_of(
         machine,
         state,
@@ -110,7 +110,7 @@ class OrientedGraphs(Family[Tree]):
         pieces, plugs = tree
         face = [slot for slot, plug in enumerate(plugs) if plug != SHUT]
         mates = tuple(NONE if slot in face else slot for slot in range(len(plugs)))
-        network = Network(tuple(COMES if plug == SHUT else plug for plug in plugs), (), mates)
+        network = PlaneNetwork(tuple(COMES if plug == SHUT else plug for plug in plugs), (), mates)
         STOCK.load(work)
         network.load(work, STOCK, face, pieces)
         work["least"] = pieces
@@ -139,7 +139,7 @@ class OrientedGraphs(Family[Tree]):
     def draft(self, work: Workspace, tree: Tree, below: int) -> Draft | None:
         if (size := self.size_of(work, below)) >= below:
             return None
-        network, count = Network.read(work), len(self.terminals)
+        network, count = PlaneNetwork.read(work), len(self.terminals)
         shut = [slot for slot in range(count) if network.mates[slot] == slot]
         # A wire has room for one more edge, and a vertex of no other use for three.
         homeless = max(len(shut) - (size - self.rim - len(network.pieces)), 0)

@@ -1,20 +1,21 @@
 """From an oriented graph to the network of forks and merges that does its work."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from itertools import pairwise
 
-from gadgetcheck.finding.networks import Network
+from gadgetcheck.finding.networks import PlaneNetwork
 from gadgetcheck.finding.oriented import COMES, GOES, STEMS, STOCK, TOKENS, most_pieces
 from puzzles.errors import InputError
 from puzzles.families.subway import Edge
+from puzzles.model.plane import embedding, ring, same_order, spokes
 
 # An edge's number, and the plug that it has at one of its ends.
-End = tuple[int, int]
+HalfEdge = tuple[int, int]
+HUB = ("hub",)
 
 
 def network_of(
     edges: Sequence[Edge], tokens: Mapping[str, str], terminals: Sequence[str]
-) -> Network:
+) -> PlaneNetwork:
     """Raises InputError, with the reason, if the graph is no plane network of them."""
     edges = _without_dead_ends(edges, tokens, terminals)
     ends = _ends(edges)
@@ -28,7 +29,7 @@ def network_of(
     slots = [end for vertex in (*terminals, *nodes) for end in around[vertex]]
     vertex_at = {end: vertex for vertex, own in ends.items() for end in own}
 
-    def mate(end: End) -> int:
+    def mate(end: HalfEdge) -> int:
         far = end[0], 1 - end[1]
         while far not in slots:  # A wire.
             onward = next(each for each in ends[vertex_at[far]] if each != far)
@@ -36,11 +37,11 @@ def network_of(
         return slots.index(far)
 
     plugs = tuple(plug for _, plug in slots[: len(terminals)])
-    return Network(plugs, tuple(pieces), tuple(map(mate, slots)))
+    return PlaneNetwork(plugs, tuple(pieces), tuple(map(mate, slots)))
 
 
-def _ends(edges: Sequence[Edge]) -> dict[str, list[End]]:
-    ends: dict[str, list[End]] = {}
+def _ends(edges: Sequence[Edge]) -> dict[str, list[HalfEdge]]:
+    ends: dict[str, list[HalfEdge]] = {}
     for number, edge in enumerate(edges):
         ends.setdefault(edge.tail, []).append((number, COMES))
         ends.setdefault(edge.head, []).append((number, GOES))
@@ -66,23 +67,21 @@ def _without_dead_ends(
         edges = kept
 
 
-def _clockwise(ends: Mapping[str, list[End]], terminals: Sequence[str]) -> dict[str, list[End]]:
+def _clockwise(
+    ends: Mapping[str, list[HalfEdge]], terminals: Sequence[str]
+) -> dict[str, list[HalfEdge]]:
     """The ends round each vertex, in a drawing that has a wheel through the terminals."""
-    import networkx as nx
-
-    graph: nx.Graph[Hashable] = nx.Graph((v, edge) for v in ends for edge, _ in ends[v])
-    graph.add_edges_from(pair for pair in pairwise([*terminals, terminals[0]]) if len({*pair}) > 1)
-    graph.add_edges_from((("hub",), terminal) for terminal in terminals)
-    planar, drawing = nx.check_planarity(graph)
-    if not isinstance(drawing, nx.PlanarEmbedding) or not planar:
+    halves: list[tuple[Hashable, Hashable]] = [(v, edge) for v in ends for edge, _ in ends[v]]
+    drawing = embedding([*halves, *ring(terminals), *spokes(HUB, terminals)])
+    if drawing is None:
         raise InputError("it is not planar, with its ports in order")
     # From the hub, which is outside, the terminals must go round the other way.
-    way = 1 if drawing[("hub",)][terminals[0]]["cw"] == terminals[-1] else -1
-    orders = {vertex: list(drawing.neighbors_cw_order(vertex))[::way] for vertex in ends}
+    way = 1 if same_order(drawing[HUB], terminals[::-1], mirrored=False) else -1
+    orders = {vertex: drawing[vertex][::way] for vertex in ends}
     return {v: sorted(own, key=lambda end: orders[v].index(end[0])) for v, own in ends.items()}
 
 
-def _piece(vertex: str, around: Sequence[End], edges: Sequence[Edge], token: str) -> int:
+def _piece(vertex: str, around: Sequence[HalfEdge], edges: Sequence[Edge], token: str) -> int:
     colours = [edges[edge].colour for edge, _ in around]
     for number, piece in enumerate(STOCK.pieces):
         if piece.plugs == tuple(plug for _, plug in around) and colours[TOKENS[number]] == token:

@@ -91,7 +91,7 @@ class Shape(NamedTuple):
         return sides if self.clockwise else sides[::-1]
 
 
-class Rule(NamedTuple):
+class RuleRow(NamedTuple):
     """With the agent at `slot`. The rest are the workspace's columns of these names."""
 
     slot: int
@@ -153,14 +153,14 @@ class Rectangles(Family[Shape]):
             work["cell"][slot] = row * tree.width + column if usable else NONE
         table = sorted({*self._rules(tree)})
         refuse_beyond(len(table), MOST_RULES, "ways to apply the rules")
-        for column_name in Rule._fields[1:]:
+        for column_name in RuleRow._fields[1:]:
             work[column_name][: len(table)] = [getattr(rule, column_name) for rule in table]
         for number, rule in enumerate(table):
             if not number or table[number - 1].slot != rule.slot:
                 work["first_rule"][rule.slot] = number
             work["last_rule"][rule.slot] = number + 1
 
-    def _rules(self, shape: Shape) -> Iterator[Rule]:
+    def _rules(self, shape: Shape) -> Iterator[RuleRow]:
         """Squares beyond the border are corridors. With none, the first stands for the outside."""
         rim, rules = shape.rim(), self.rules
         cells = [divmod(cell, shape.width) for cell in range(shape.height * shape.width)]
@@ -172,9 +172,9 @@ class Rectangles(Family[Shape]):
                 side_of[square := (row + depth * down, column + depth * right)] = side
                 slots[square] = self.terminals + len(rim) + len(slots) if rules.empty else door
             if rules.empty and (-down, -right) in rules.walks:
-                yield Rule(door, slots[square])
+                yield RuleRow(door, slots[square])
             if rules.empty and (down, right) in rules.walks:
-                yield Rule(slots[square], door)
+                yield RuleRow(slots[square], door)
         for row, column in slots:
             for (down, right), old, new in rules.rewrites:
                 run = [(row + i * down, column + i * right) for i in range(len(old))]
@@ -189,7 +189,7 @@ class Rectangles(Family[Shape]):
         shape: Shape,
         slots: Mapping[Cell, int],
         side_of: Mapping[Cell, int],
-    ) -> Iterator[Rule]:
+    ) -> Iterator[RuleRow]:
         """The agent's own cell holds the number of its guise. Its slot says which cell that is."""
         marks, guises, empty = self.rules.marks, self.rules.guises, self.rules.empty
         here, there, leaks = [], [], False
@@ -208,7 +208,7 @@ class Rectangles(Family[Shape]):
                 mask |= (1 << self.bits) - 1 << shift
                 want, flip = want | before, flip | before ^ after
         if len(here) == 1 and (leaks or there):
-            yield Rule(here[0], LEAK if leaks else there[0], mask, want, flip, through)
+            yield RuleRow(here[0], LEAK if leaks else there[0], mask, want, flip, through)
 
     def draft(self, work: Workspace, tree: Shape, below: int) -> Draft | None:
         """A cell that no rule ever read becomes a wall, if it can."""

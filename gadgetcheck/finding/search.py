@@ -1,7 +1,7 @@
 """The search for a smallest gadget: size by size in full, and beside that by luck."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from operator import methodcaller
 from random import Random
 from typing import Any
 
@@ -14,10 +14,6 @@ FIRST_ROUND, LARGEST_ROUND = 4, 256
 # Once a size has taken this much, one task in five looks at larger sizes.
 SLOW = 8 * BUDGET
 PROBE_EVERY = 4
-
-
-def _run(family: Family[Any], judge: Judge, below: int, task: Task) -> Outcome:
-    return task.run(family, judge, below)
 
 
 class Search:
@@ -59,7 +55,7 @@ class Search:
             branches, walks = self.branches[:share], self.walks
             tasks = [*branches, *walks, *self._probes(len(branches) // PROBE_EVERY)]
             self.walks = []
-            outcomes = spread(partial(_run, self.family, self.judge, self.below), tasks)
+            outcomes = spread(methodcaller("run", self.family, self.judge, self.below), tasks)
             for number, outcome in enumerate(outcomes):
                 if number < len(branches):
                     self.branches = [*self.branches[1:], *outcome.rest]

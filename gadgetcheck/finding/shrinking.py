@@ -13,7 +13,7 @@ from gadgetcheck.finding.reading_graphs import network_of
 from gadgetcheck.finding.tasks import Task
 from gadgetcheck.finding.trimming import Trim, board_cuts, logic_cuts, system_cuts
 from gadgetcheck.finding.windows import first_walks
-from gadgetcheck.finding.wishes import Specification
+from gadgetcheck.finding.wishes import PLANAR, Specification, rules_of
 from gadgetcheck.reduction.finishing import inside
 from gadgetcheck.reduction.judging import contract_of, shortfall
 from puzzles.errors import InputError
@@ -114,19 +114,15 @@ def _trimmable(gadget: Gadget, claim: Document) -> Document:
     if {"free", "inflow", "checks"} & {key for key in data if data[key]}:
         raise InputError("it has free vertices, inflow or checks")
     if isinstance(puzzle, JoinedSystem):
-        if {*whole.table("rename").data} != {*puzzle.ports} or len(data["parts"]) != size_of(
-            gadget
-        ):
+        is_renamed = {*whole.table("rename").data} == {*puzzle.ports}
+        if not is_renamed or len(data["parts"]) != size_of(gadget):
             raise InputError("it has a port that is not renamed, or a part that is a system")
         keys = {key: whole.texts(key) for key in ("joins", "sealed")}
         keys |= {key: data[key] for key in ("rename", "parts")}
-        return {**keys, "claims": [claim, {"planar": True}]}
+        return {**keys, "claims": [claim, PLANAR]}
     ports = [{"name": p.data["name"], "stubs": p.texts("stubs")} for p in whole.tables("ports")]
     if isinstance(puzzle, ConstraintLogic):
-        claims = [claim, {"planar": True}]
+        claims = [claim, PLANAR]
         return {"puzzle": LOGIC, "edges": whole.texts("edges"), "ports": ports, "claims": claims}
-    head: Document = {
-        key: data[key] for key in ("puzzle", "legend", "rules", "agent") if key in data
-    }
     board = puzzle.grid if isinstance(puzzle, OpenGrid) else puzzle
-    return {**head, "board": board.data()["board"], "ports": ports, "claims": [claim]}
+    return {**rules_of(data), "board": board.data()["board"], "ports": ports, "claims": [claim]}

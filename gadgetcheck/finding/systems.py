@@ -9,25 +9,26 @@ from itertools import count
 from typing import NamedTuple
 
 from gadgetcheck.finding.family import Document, Draft, Family
-from gadgetcheck.finding.networks import Network, Piece, Stock, load_empty, piece_of
+from gadgetcheck.finding.networks import PlaneNetwork, Stock, StockPiece, load_empty, piece_of
 from gadgetcheck.finding.watching import Watch
 from gadgetcheck.finding.workspace import ALWAYS, NONE, OUTSIDE, Workspace
 from puzzles.model.machines import Machine, Transition
 from puzzles.model.plane import turnings
+from verify.automata import Edges, explore
 
 PORT, HALL, NEXT, REST, SEAL = range(5)
 FITS = (*((PORT, plug) for plug in (PORT, HALL, NEXT, REST, SEAL)), (REST, HALL))
 # A place is finished before anything else is joined.
 RANKS = (2, 2, 0, 1, 2)
-HALLWAY = Piece(
+HALLWAY = StockPiece(
     (HALL, NEXT, REST), tuple((a, 0, b, 0) for a in range(3) for b in range(3) if a != b), cost=0
 )
-DEAD_END = Piece((SEAL,), cost=0)
+DEAD_END = StockPiece((SEAL,), cost=0)
 # What stands in a file for a place at which there is no part.
 BARE_PLACE = {"puzzle": "machine", "ports": ["a"], "start": "still", "transitions": []}
 
 
-class Part(NamedTuple):
+class GivenPart(NamedTuple):
     """A machine from one of its states, and its entry under `parts` in a file, less the name."""
 
     machine: Machine
@@ -44,7 +45,7 @@ class Systems(Family[int]):
     def __init__(
         self,
         names: str,
-        parts: Sequence[Part],
+        parts: Sequence[GivenPart],
         watch: Watch,
         finish: Callable[[Document], Document],
     ) -> None:
@@ -53,7 +54,7 @@ class Systems(Family[int]):
             f"planar systems of {names}, each part in any of its named states, mirrored or not, "
             "with any number of ports meeting at a place"
         )
-        layings: dict[Piece, tuple[Document, Sequence[str]]] = {}
+        layings: dict[StockPiece, tuple[Document, Sequence[str]]] = {}
         for machine, entry in sorted(parts, key=lambda part: len(part.machine.ports)):
             closed = _with_turning_back(machine)
             for ports in turnings(machine.ports):
@@ -75,7 +76,7 @@ class Systems(Family[int]):
     def draft(self, work: Workspace, tree: int, below: int) -> Draft | None:
         if tree >= below:
             return None
-        network, names = Network.read(work), (f"p{number}" for number in count(1))
+        network, names = PlaneNetwork.read(work), (f"p{number}" for number in count(1))
         terminals = [terminal.vertex for terminal in self.watch.terminals]
         parts: list[Document] = []
         ends: dict[int, str] = {}
@@ -107,14 +108,14 @@ class Systems(Family[int]):
 
 def _with_turning_back(machine: Machine) -> Machine:
     """The agent may go back in where it came out, and then need never turn round on a wire."""
-    transitions = list(machine.transitions)
-    known = set(transitions)
-    for source, entry, *middle in transitions:
-        for each in machine.transitions:
-            longer = Transition(source, entry, each.exit, each.target)
-            if [each.entry, each.source] == middle and longer not in known:
-                known.add(longer)
-                transitions.append(longer)
+
+    def longer(first: Transition) -> Edges[None, Transition]:
+        onward = (
+            t for t in machine.transitions if (t.entry, t.source) == (first.exit, first.target)
+        )
+        return [(None, first._replace(exit=t.exit, target=t.target)) for t in onward]
+
+    transitions = explore(longer, machine.transitions).nodes
     return machine._replace(transitions=tuple(t for t in transitions if t != t.way_back))
 
 

@@ -65,10 +65,7 @@ def logic_cuts(document: Document) -> Iterator[Draft]:
             kept = {arc.name: arc for arc in (*others, *joined)}
             if all(arc.name in kept for arc in loose) and all(a.tail != a.head for a in joined):
                 ports = [
-                    {
-                        **port,
-                        "stubs": [str(kept.pop(read_arc(stub).name)) for stub in port["stubs"]],
-                    }
+                    port | {"stubs": [str(kept.pop(read_arc(stub).name)) for stub in port["stubs"]]}
                     for port in document["ports"]
                 ]
                 vertices = {end for arc in (*others, *joined) for end in (arc.tail, arc.head)}

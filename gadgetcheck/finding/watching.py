@@ -1,9 +1,8 @@
-"""Surroundings in the form that the kernels read: deterministic, minimal, and in tables."""
+"""What is asked of a gadget with one agent, as minimal automata that the kernels play against."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gadgetcheck.finding.surroundings import ENTER, LEAVE, Event, Surroundings, Terminal
 from gadgetcheck.finding.workspace import (
     MOST_DEMANDS,
     MOST_TERMINALS,
@@ -13,30 +12,39 @@ from gadgetcheck.finding.workspace import (
     refuse_beyond,
 )
 from puzzles.model.machines import Machine
-from verify.automata import Edges, determinise, explore, minimise
+from verify.automata import Edges, determinise, explore, minimise, reached
 
-Step = tuple[int, Event, int]
+ENTER, LEAVE = "enter", "leave"
+# ENTER or LEAVE, and the number of a terminal. None is a move that the gadget takes no part in.
+Event = tuple[str, int] | None
 # Whether a state is marked, as bad or as a goal, and where each event leads from it.
 Row = tuple[bool, dict[tuple[str, int], int]]
 MARK = "marked", 0
 
 
-class Watch(NamedTuple):
-    """`automata` are the one for safety and then one for each demand.
+class Terminal(NamedTuple):
+    """A loose end of the network that is searched for. It leads to one way through a port.
 
-    If it is `exact`, there are no demands, and every traversal that is not bad must be possible.
+    In an oriented graph it is an edge at `vertex`, by which the bubble first `enters` or leaves.
+    """
+
+    vertex: str
+    colour: str = ""
+    enters: bool = True
+
+
+class Watch(NamedTuple):
+    """`automata` are one that no play may lead to a marked state, and then one for each demand.
+
+    Some play must lead each of those to a marked state and, if it `returns`, leave the gadget just
+    as it started. If the watch is `exact`, there are no demands, and every traversal that is not
+    bad must be possible. An event that a state does not list cannot happen.
     """
 
     terminals: tuple[Terminal, ...]
     automata: tuple[list[Row], ...]
     returns: tuple[bool, ...] = ()
     exact: bool = False
-
-    @classmethod
-    def of(cls, surroundings: Surroundings) -> "Watch":
-        terminals, steps, bad, demands = surroundings
-        automata = [_table(steps, bad), *(_table(each.steps, each.goals) for each in demands)]
-        return cls(terminals, tuple(automata), tuple(each.returns for each in demands))._checked()
 
     @classmethod
     def of_machine(cls, machine: Machine) -> "Watch":
@@ -56,9 +64,9 @@ class Watch(NamedTuple):
                 )
                 rows.append((False, {(LEAVE, port): end for port, end in enumerate(ends)}))
         terminals = tuple(map(Terminal, machine.ports))
-        return cls(terminals, ([*rows, (True, {})],), exact=True)._checked()
+        return cls(terminals, ([*rows, (True, {})],), exact=True).checked()
 
-    def _checked(self) -> "Watch":
+    def checked(self) -> "Watch":
         refuse_beyond(len(self.terminals), MOST_TERMINALS, "ports")
         refuse_beyond(len(self.returns), MOST_DEMANDS, "plays that must be possible")
         refuse_beyond(sum(map(len, self.automata)), MOST_WATCHED, "stages in the specification")
@@ -76,13 +84,7 @@ class Watch(NamedTuple):
                 for (_, way_out), end in rows[inside][1].items()
                 if not rows[end][0]
             )
-        for rows in self.automata[1:]:
-            for state in (reached := [0]):
-                onward = {to for (_, at), to in rows[state][1].items() if at != terminal}
-                reached += onward - {*reached}
-            if not any(rows[state][0] for state in reached):
-                return True
-        return False
+        return not all(_is_met_without(rows, terminal) for rows in self.automata[1:])
 
     def load(self, work: Workspace) -> None:
         work["exact"], work["demands"] = self.exact, len(self.returns)
@@ -100,12 +102,16 @@ class Watch(NamedTuple):
             first += len(rows)
 
 
-def _table(steps: Sequence[Step], marked: frozenset[int]) -> list[Row]:
-    """Deterministic and minimal. A state is marked if one that it stands for is."""
-    onward: dict[int, Edges[Event, int]] = {}
-    for state, event, target in steps:
-        onward.setdefault(state, []).append((event, target))
-    subsets = determinise(lambda state: onward.get(state, ()))
+def _is_met_without(rows: Sequence[Row], terminal: int) -> bool:
+    met = reached(
+        lambda state: (to for (_, at), to in rows[state][1].items() if at != terminal), [0]
+    )
+    return any(rows[state][0] for state in met)
+
+
+def rows_of(edges: Sequence[Edges[Event, int]], marked: set[int]) -> list[Row]:
+    """Deterministic and minimal, from state 0. A state is marked if one that it stands for is."""
+    subsets = determinise(edges.__getitem__)
     table = explore(
         lambda states: subsets(states) + [(MARK, states)] * bool(marked & states),
         [subsets.first([0])],

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from gadgetcheck.finding.family import Draft, Family, Judge
 from gadgetcheck.finding.holes import cut_edges, cut_pieces
-from gadgetcheck.finding.networks import Network
+from gadgetcheck.finding.networks import PlaneNetwork
 from gadgetcheck.finding.oriented import STOCK, OrientedGraphs, most_pieces
 from gadgetcheck.finding.tasks import BUDGET, Outcome
 from gadgetcheck.finding.workspace import FOUND, Workspace, new_workspace
@@ -34,7 +34,7 @@ ROOM_TO_ROAM = 8
 class Walk(NamedTuple):
     """One stretch of a walk that prefers small networks. When stuck, it goes back to `origin`."""
 
-    network: Network
+    network: PlaneNetwork
     size: int
     seed: int
     origin: "Walk | None" = None
@@ -71,7 +71,7 @@ class Roam(NamedTuple):
     tells networks apart by their numbers of pieces and of configurations.
     """
 
-    network: Network
+    network: PlaneNetwork
     weaker: OrientedGraphs
     seed: int
     room: int
@@ -100,7 +100,7 @@ class Roam(NamedTuple):
 
 
 def first_walks(
-    network: Network, size: int, count: int, seed: int, weaker: OrientedGraphs | None = None
+    network: PlaneNetwork, size: int, count: int, seed: int, weaker: OrientedGraphs | None = None
 ) -> list[Walk | Roam]:
     random, room = Random(seed), len(network.pieces) + ROOM_TO_ROAM
     seeds = [random.getrandbits(62) for _ in range(count)]
@@ -110,13 +110,13 @@ def first_walks(
 
 
 def _fillings(
-    network: Network,
+    network: PlaneNetwork,
     room: int,
     budget: int,
     work: Workspace,
     family: OrientedGraphs,
     random: Random,
-) -> Iterator[Network]:
+) -> Iterator[PlaneNetwork]:
     """Those of one window, with at most `room` pieces. Each is in the workspace meanwhile."""
     ((_, change, cut, widths),) = random.choices(WINDOWS, [each[0] for each in WINDOWS])
     pieces, work["budget"] = len(network.pieces) + change, budget - WINDOW_COST
@@ -126,10 +126,10 @@ def _fillings(
         work["shuffle"], search = random.getrandbits(62) + 1, family.searcher()
         while search(work) == FOUND:
             work["budget"] -= FILLING_COST
-            yield Network.read(work)
+            yield PlaneNetwork.read(work)
 
 
-def _prepared(family: OrientedGraphs, network: Network) -> Workspace:
+def _prepared(family: OrientedGraphs, network: PlaneNetwork) -> Workspace:
     family.load(work := new_workspace(), (0, network.terminals))
     work["tidy"] = 1
     return work

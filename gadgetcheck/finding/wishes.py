@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from gadgetcheck.finding.contract_surroundings import surroundings
+from gadgetcheck.finding.contracts import terminals_of, watch_of
 from gadgetcheck.finding.family import Document
 from gadgetcheck.finding.logic import Signals, Turn
-from gadgetcheck.finding.surroundings import Terminal
-from gadgetcheck.finding.watching import Watch
+from gadgetcheck.finding.watching import Terminal, Watch
 from gadgetcheck.reduction.finishing import claim_of
 from puzzles.errors import InputError
-from puzzles.families.constraint_logic import ConstraintLogic
 from puzzles.families.subway import Subway
 from puzzles.files.contracts.contract import Contract
 from puzzles.files.contracts.demands import Progress
@@ -21,6 +19,7 @@ from puzzles.model.conditions import State, holds
 from puzzles.model.gadget import Gadget
 from puzzles.model.traversing import game_from, gates
 from verify.answers import Limits
+from verify.automata import reached
 from verify.behaviour.machines import check_memory, deterministic, machine_of, minimal
 from verify.behaviour.port_graphs import by_search
 from verify.behaviour.visits import Visits
@@ -28,6 +27,7 @@ from verify.behaviour.visits import Visits
 Specification = Contract | Gadget
 # The keys of a file that play no part in a comparison.
 ASIDE = ("format", "claims", "obligations", "positions")
+PLANAR, VALID = {"planar": True}, {"valid_vertices": True}
 
 
 class Wish(NamedTuple):
@@ -51,10 +51,13 @@ def has_signals(specification: Specification) -> bool:
 
 
 def to_meet(contract: Contract) -> Wish:
-    around, ports = surroundings(contract), {port.name: [port.name] for port in contract.ports}
+    if contract.has_goal:
+        cause = f"the contract {contract.name} needs a goal, and no search places one"
+        raise InputError(f"{cause}; write this gadget yourself", contract.source)
+    ports = {port.name: [port.name] for port in contract.ports}
     if has_signals(contract):
-        return Wish(claim_of(contract), ports, signals=_signals(contract, around.terminals))
-    return Wish(claim_of(contract), ports, Watch.of(around))
+        return Wish(claim_of(contract), ports, signals=_signals(contract))
+    return Wish(claim_of(contract), ports, watch_of(contract))
 
 
 def to_simulate(gadget: Gadget) -> Wish:
@@ -85,6 +88,11 @@ def to_behave_as(gadget: Gadget) -> Wish:
     return Wish(claim, ports, watch)
 
 
+def rules_of(data: Mapping[str, Any]) -> Document:
+    """The keys of a board's file that say by which rules it is played."""
+    return {key: data[key] for key in ("puzzle", "legend", "rules", "agent") if key in data}
+
+
 def bare(gadget: Gadget) -> Document:
     """The gadget's file, less what plays no part in a comparison from one start."""
     data = {key: value for key, value in gadget.document.items() if key not in ASIDE}
@@ -108,9 +116,7 @@ def _observed_signals(gadget: Gadget) -> Signals:
         for event, _ in edges
         if event
     }
-    colours = (
-        {e.name: e.colour for e in puzzle.edges} if isinstance(puzzle, ConstraintLogic) else {}
-    )
+    colours = {link.name: link.colour for link in puzzle.graph() or ()}
     terminals = (
         Terminal(way.name, colours.get(way.vertex, ""), not inward(game.starts[name]) >> n & 1)
         for n, way in enumerate(ways)
@@ -118,7 +124,7 @@ def _observed_signals(gadget: Gadget) -> Signals:
     return Signals(tuple(terminals), turns, turns)
 
 
-def _signals(contract: Contract, terminals: tuple[Terminal, ...]) -> Signals:
+def _signals(contract: Contract) -> Signals:
     """A turn is forbidden if it is a breach wherever it is made, and no promise could excuse it."""
     names = [port.name for port in contract.ports]
 
@@ -127,11 +133,10 @@ def _signals(contract: Contract, terminals: tuple[Terminal, ...]) -> Signals:
         return sum((state == "inward") << n for n, state in states), names.index(event.split()[1])
 
     def is_met_without(automaton: Sequence[Progress], barred: Turn) -> bool:
-        reached = [0]
-        for state in reached:
-            stage, onward = automaton[state].stage, automaton[state].onward
-            reached += {to for e, to in onward.items() if turn(stage, e) != barred} - {*reached}
-        return any(automaton[state].done for state in reached)
+        onward = [
+            [to for e, to in s.onward.items() if turn(s.stage, e) != barred] for s in automaton
+        ]
+        return any(automaton[state].done for state in reached(onward.__getitem__, [0]))
 
     allowed = {turn(n, event) for n, stage in enumerate(contract.stages) for event in stage.onward}
     automata = [demand.automaton(contract.stages) for demand in contract.demands]
@@ -139,4 +144,4 @@ def _signals(contract: Contract, terminals: tuple[Terminal, ...]) -> Signals:
     may: Iterable[Turn] = allowed
     if any(stage.excused for stage in contract.stages):
         may = product(range(1 << len(names)), range(len(names)))
-    return Signals(terminals, {*may}, needed)
+    return Signals(tuple(terminals_of(contract)), {*may}, needed)

@@ -27,7 +27,7 @@ Data = dict[str, Any]
 
 
 def finish(contract: Contract, edges: Iterable[Edge], tokens: Mapping[str, str]) -> Data:
-    """The file for a network whose edges end at the contract's terminals. See `surroundings`."""
+    """The file for a network whose edges end at the contract's terminals."""
     shape = {"valid_vertices": contract.valid_vertices, "planar": contract.planar}
     claims = [claim_of(contract), *({key: True} for key, wanted in shape.items() if wanted)]
     return {**completed(framed(contract, edges, tokens), contract), "claims": claims}

@@ -18,6 +18,7 @@ from puzzles.files.contracts.ports import (
 from puzzles.model.conditions import TRUE, Condition, Not, State, all_of, holds
 from puzzles.model.gadget import Event, Gadget, Port
 from puzzles.model.open_puzzle import OUTSIDE
+from puzzles.model.plane import same_order
 from puzzles.model.vocabulary import Vocabulary
 
 
@@ -108,11 +109,9 @@ def fit(gadget: Gadget, contract: Contract) -> Fit:
 
 def _compare_outlines(gadget: Gadget, contract: Contract) -> None:
     ours, theirs = ([port.name for port in each.ports] for each in (gadget, contract))
-    orders = (
-        [theirs] if any(role.kind == JOINT for role in contract.ports) else [theirs, theirs[::-1]]
-    )
-    turns = [order[n:] + order[:n] for order in orders for n in range(len(order))]
-    if sorted(ours) != sorted(theirs) or (contract.planar and ours not in turns):
+    may_mirror = all(role.kind != JOINT for role in contract.ports)
+    in_order = not contract.planar or same_order(theirs, ours, may_mirror)
+    if sorted(ours) != sorted(theirs) or not in_order:
         raise Misfit(f"its ports are {', '.join(ours) or 'none'}, not {', '.join(theirs)}")
     vertices = Counter(vertex for port in gadget.ports for vertex in port.vertices)
     if gadget.puzzle.shares_vertices and max(vertices.values()) > 1:

@@ -17,11 +17,10 @@ from gadgetcheck.finding.choosing import (
     read_specification,
 )
 from gadgetcheck.finding.holes import cut_edges, cut_pieces
-from gadgetcheck.finding.networks import Network
+from gadgetcheck.finding.networks import PlaneNetwork
 from gadgetcheck.finding.oriented import COMES, GOES, STEMS
 from gadgetcheck.finding.reading_graphs import network_of
-from gadgetcheck.finding.surroundings import ENTER, LEAVE, Surroundings, Terminal
-from gadgetcheck.finding.watching import Watch
+from gadgetcheck.finding.watching import ENTER, LEAVE, Terminal, Watch, rows_of
 from gadgetcheck.finding.workspace import FOUND, NONE, new_workspace
 from gadgetcheck.reduction.finishing import inside
 from puzzles.text.readable import write_readable
@@ -91,7 +90,7 @@ def every_network(stock, kinds, terminals, size):
             return owner[a] != owner[b] and tuple(sorted((plugs[a], plugs[b]))) in stock.fits
 
         for mates in pairings(list(range(len(plugs))), fit):
-            network = Network(terminals, pieces, tuple(mates[s] for s in range(len(plugs))))
+            network = PlaneNetwork(terminals, pieces, tuple(mates[s] for s in range(len(plugs))))
             if is_plane(network) and len(walk_order(network)) == len(plugs):
                 yield network
 
@@ -120,9 +119,9 @@ def comes_to_every_edge(network):
 
 
 def anything_goes(count, colour=""):
-    steps = [step for t in range(count) for step in ((0, (ENTER, t), 1), (1, (LEAVE, t), 0))]
+    edges = [[((verb, t), to) for t in range(count)] for verb, to in ((ENTER, 1), (LEAVE, 0))]
     terminals = tuple(Terminal(f"t{t}", colour) for t in range(count))
-    watch = Watch.of(Surroundings(terminals, tuple(steps), frozenset()))
+    watch = Watch(terminals, (rows_of(edges, set()),))
     return oriented.OrientedGraphs(watch, [t.vertex for t in terminals], lambda *graph: graph)
 
 
@@ -136,7 +135,7 @@ def test_forks_and_merges_give_each_plane_network_once(terminals, size):
     everything = {form(n, stock): n for n in every_network(stock, kinds, terminals, size)}
     expected = {key for key, network in everything.items() if comes_to_every_edge(network)}
     family = anything_goes(len(terminals))
-    found = [form(Network.read(work), stock) for work in leaves(family, (size, terminals))]
+    found = [form(PlaneNetwork.read(work), stock) for work in leaves(family, (size, terminals))]
     assert sorted(found) == sorted(expected)
     assert 0 < len(expected) < len(everything)
 
@@ -152,7 +151,7 @@ def test_no_size_is_skipped_that_has_a_network():
 def test_colouring_has_the_fewest_clashes():
     family, costs = anything_goes(3, "purple"), set()
     for work in leaves(family, (3, (GOES, GOES, COMES))):
-        network = Network.read(work)
+        network = PlaneNetwork.read(work)
         valid = [
             [c for c in product((0, 1), repeat=3) if len({*c}) == 2]
             if STEMS[piece] == NONE
@@ -199,7 +198,7 @@ def test_logic_gives_each_plane_graph_with_each_class_of_starts(terminals, size)
     everything = {form(n, stock): n for n in every_network(stock, (0, 3), terminals, size)}
     expected = [key for key, network in everything.items() for _ in range(inner_classes(network))]
     family = logic.LogicGraphs(all_turns(len(terminals)), None)
-    found = [form(Network.read(work), stock) for work in leaves(family, (size, terminals))]
+    found = [form(PlaneNetwork.read(work), stock) for work in leaves(family, (size, terminals))]
     assert sorted(found) == sorted(expected)
     assert expected
 
@@ -228,7 +227,7 @@ def test_every_window_can_be_filled_as_it_was_and_only_in_the_plane(name, role):
         rest.load(work, oriented.STOCK, face, len(network.pieces) + seed % 2 * 2)
         work["budget"], fillings = 1 << 40, []
         while family.searcher()(work) == FOUND:
-            fillings.append(Network.read(work))
+            fillings.append(PlaneNetwork.read(work))
         assert all(map(is_plane, fillings))
         assert form(network, oriented.STOCK) in [form(each, oriented.STOCK) for each in fillings]
 
@@ -249,10 +248,10 @@ possible = [{ name = "out and back", play = ["enter t0", "leave t2", "enter t2",
 @pytest.mark.parametrize("tree", [(1, (GOES, COMES, COMES)), (3, (GOES, GOES, COMES))])
 def test_pruning_by_a_contract_keeps_just_what_check_proves(tree):
     family = choose_family(read_specification(THREE_DOORS), read_families([ORIENTED]))
-    kept = {form(Network.read(work), oriented.STOCK) for work in leaves(family, tree)}
+    kept = {form(PlaneNetwork.read(work), oriented.STOCK) for work in leaves(family, tree)}
     free, verdicts = anything_goes(3), {True: [], False: []}
     for work in leaves(free, tree):
-        passes = form(Network.read(work), oriented.STOCK) in kept
+        passes = form(PlaneNetwork.read(work), oriented.STOCK) in kept
         verdicts[passes].append(free.draft(work, tree, 99).document)
     for passes, graphs in verdicts.items():
         for graph in Random(0).sample(graphs, min(len(graphs), 10)):
