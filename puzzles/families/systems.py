@@ -6,7 +6,6 @@ is outside. A move enters or leaves by an open port, or makes one transition of 
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
 from typing import NamedTuple, Self
 
 from puzzles.errors import unknown
@@ -14,6 +13,7 @@ from puzzles.model.conditions import Condition, equals
 from puzzles.model.gadget import Crossing, Port
 from puzzles.model.machines import Machine, Traversal
 from puzzles.model.open_puzzle import OUTSIDE, OpenPuzzle, entering, leaving
+from puzzles.model.plane import spokes, wheel
 from puzzles.model.puzzle import Atoms, Link, Move
 from puzzles.text.limits import check_moves
 from puzzles.wording import MOST_SHOWN, counted, wrapped
@@ -143,9 +143,9 @@ class System(OpenPuzzle):
         """Each part is a wheel, which can only be drawn with its ports in order, or mirrored."""
         links = [Link(place.name, str(end)) for place in self.places for end in place.ends[1:]]
         for part in self.parts:
-            rim = [str(end) for end in part.ends]
-            links += (Link(f"({part.name})", port) for port in rim)
-            links += (Link(*pair) for pair in pairwise([*rim, rim[0]]) if len(rim) > 2)
+            hub, rim = f"({part.name})", [str(end) for end in part.ends]
+            edges = wheel(hub, rim) if len(rim) > 2 else spokes(hub, rim)
+            links += (Link(*edge) for edge in edges)
         return links
 
     def describe(self) -> tuple[str, list[str]]:

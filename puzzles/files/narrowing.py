@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from enum import Enum
 
-from puzzles.errors import InputError, quoted, unknown
+from puzzles.errors import InputError, quoted
 from puzzles.files.predicates import read_predicate
-from puzzles.files.states import read_state_names
+from puzzles.files.states import read_names, read_state_names
 from puzzles.model.conditions import TRUE, Condition, State, all_of, holds
 from puzzles.model.gadget import Crossing, Gadget
 from puzzles.model.game import Game, Restriction
@@ -38,10 +38,7 @@ class Scene:
     def crossings(self, table: Table, key: str) -> list[Crossing]:
         named = {crossing.name: (crossing,) for crossing in self.gadget.crossings}
         groups = named | {port.name: port.crossings for port in self.gadget.ports}
-        for name in table.texts(key):
-            if name not in groups:
-                raise table.error(unknown("port", name, groups).cause, name)
-        return [crossing for name in table.texts(key) for crossing in groups[name]]
+        return [way for name in read_names(table, key, "port", groups) for way in groups[name]]
 
     def game(self, table: Table, starts: Starts = Starts.SOME) -> tuple[Game, str | None]:
         """The plays, and what they lack of those that the table asks for, if anything.
@@ -49,9 +46,7 @@ class Scene:
         `starts` says of which of them the claim promises something. None of those may go missing.
         """
         known = [assumption.name for assumption in self.gadget.assumptions]
-        for name in (without := table.texts("without")):
-            if name not in known:
-                raise table.error(unknown("assumption", name, known).cause, name)
+        without = read_names(table, "without", "assumption", known)
         anywhere = table.texts("from") == [ANY_POSITION]
         names = None if anywhere else read_state_names(table, "from", self.gadget)
         game = self._closed(self.gadget.game(names, without), table)

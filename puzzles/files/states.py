@@ -1,7 +1,7 @@
 """The [states] of a gadget file."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import Any
 
@@ -61,13 +61,15 @@ def starts_implied(data: Mapping[str, Any]) -> dict[str, list[str]]:
 
 
 def read_state_names(table: Table, key: str, gadget: Gadget) -> list[str] | None:
-    if key not in table:
-        return None
-    if not (names := table.texts(key)):
+    if key in table and not table.texts(key):
         raise table.error(f"{key} lists no state, so there would be nothing to check", key)
-    for name in names:
-        if name not in gadget.states:
-            raise table.error(unknown("state", name, gadget.states).cause, name)
+    return read_names(table, key, "state", gadget.states) or None
+
+
+def read_names(table: Table, key: str, what: str, known: Collection[str]) -> list[str]:
+    for name in (names := table.texts(key)):
+        if name not in known:
+            raise table.error(unknown(what, name, known).cause, name)
     return names
 
 

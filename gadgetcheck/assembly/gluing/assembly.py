@@ -1,19 +1,22 @@
 """What gluing is for any puzzle: parts, joins, and a position for each part that fits the rest."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
 from gadgetcheck.assembly.gluing.parts import Part
 from puzzles.errors import InputError, unknown
 from puzzles.families.systems import End
+from puzzles.files.mentions import CALL, MOVE_KEYS, PREDICATE_KEYS, is_foreign
 from puzzles.model import plane
 from puzzles.model.conditions import State
 from puzzles.model.gadget import Port
 from puzzles.model.predicates import Atom, Predicate
-from puzzles.text.documents import Table
+from puzzles.text.documents import NAME, Table
 
+GOAL_KEYS = ("token", "target", "flip")
 Join = tuple[End, End]
 
 
@@ -31,7 +34,7 @@ class Assembly(ABC):
     # What a glued file of this family may say beside the keys of all.
     keys: tuple[str, ...] = ()
     # The atoms whose first arguments, this many, may name what two parts share.
-    shared_arguments: tuple[tuple[str, int], ...] = ()
+    shared_arguments: Mapping[str, int]
 
     def __init__(
         self, parts: Iterable[Part], joins: Sequence[Join], sealed: Iterable[End] = ()
@@ -114,6 +117,31 @@ class Assembly(ABC):
         if end.part not in self.parts:
             raise unknown("part", end.part, self.parts)
         return self.parts[end.part].port(end.port)
+
+    def reworded(self, value: Any, key: str = "") -> Any:
+        """The value of a key of the glued file, with one name for each thing that is shared.
+
+        A name is replaced only where it stands for such a thing. The same word may also name a
+        state, a port or, in constraint logic, a vertex.
+        """
+        if isinstance(value, list):
+            return [self.reworded(each, key) for each in value]
+        if isinstance(value, dict) and not is_foreign(key, value):
+            return {inner: self.reworded(each, inner) for inner, each in value.items()}
+        if isinstance(value, str) and key in PREDICATE_KEYS:
+            return CALL.sub(self._reworded_atom, value)
+        if isinstance(value, str) and key in (*MOVE_KEYS, *GOAL_KEYS):
+            return self._without_aliases(value)
+        return value
+
+    def _reworded_atom(self, call: re.Match[str]) -> str:
+        if not (count := self.shared_arguments.get(call[1])):
+            return call[0]
+        name, bracket, arguments = call[0].partition("(")
+        return name + bracket + self._without_aliases(arguments, count)
+
+    def _without_aliases(self, text: str, count: int = 0) -> str:
+        return re.sub(NAME, lambda word: self.aliases.get(word[0], word[0]), text, count=count)
 
     def name(self, part: Part, local: str) -> str:
         name = f"{part.name}.{local}"

@@ -9,7 +9,6 @@ from gadgetcheck.assembly.gluing.constraint_logic import LogicAssembly
 from gadgetcheck.assembly.gluing.obligations import Obligations
 from gadgetcheck.assembly.gluing.parts import Part
 from gadgetcheck.assembly.gluing.phrases import ALWAYS
-from gadgetcheck.assembly.gluing.rewording import reworded
 from gadgetcheck.assembly.gluing.subway import SubwayAssembly
 from gadgetcheck.assembly.gluing.translation import Translation
 from gadgetcheck.assembly.parts import MAX_VARIABLES, TOO_LARGE, read_connections, read_parts
@@ -80,9 +79,9 @@ class _Flattening:
         data["states"] = self._states(document.table("states"))
         data["assume"] = [table for part in self.parts for table in part.surviving_assumptions()]
         data["assume"] += [
-            reworded(self.assembly, table.data) for table in document.tables("assume")
+            self.assembly.reworded(table.data) for table in document.tables("assume")
         ]
-        claims = [reworded(self.assembly, table.data) for table in document.tables("claims")]
+        claims = [self.assembly.reworded(table.data) for table in document.tables("claims")]
         if document.get("obligations", bool):
             claims += self._obligations(data)
         return data | {"claims": claims, "glued": self._remarks()}
@@ -90,16 +89,14 @@ class _Flattening:
     def _goal(self, goal: dict[str, Any]) -> dict[str, Any]:
         having = [each for each in self.parts if each.part.gadget.puzzle.goal is not None]
         if len(having) > 1:
-            raise InputError(
-                f"{having[0].part.name} and {having[1].part.name} both have a goal; keep one"
-            )
+            one, other = (each.part.name for each in having[:2])
+            raise InputError(f"{one} and {other} both have a goal; keep one")
         if having and "goal" in self.document:
-            raise self.document.error(
-                "one of the parts has a goal already; remove this one", "goal"
-            )
+            cause = "one of the parts has a goal already; remove this one"
+            raise self.document.error(cause, "goal")
         if having and having[0].part.gadget.puzzle.reach:
             return goal | {"reach": str(having[0].text("won"))}
-        return goal if having else dict(reworded(self.assembly, self.document.table("goal").data))
+        return goal if having else dict(self.assembly.reworded(self.document.table("goal").data))
 
     def _obligations(self, data: Mapping[str, Any]) -> list[dict[str, Any]]:
         whole = read_gadget(self.document.holding({**data, "glued": {}}))
@@ -160,7 +157,7 @@ class _Flattening:
             if name in inherited:
                 raise own.error(f"a part defines {quoted(name)} already; rename this one", name)
         return inherited | {
-            name: reworded(self.assembly, text, "when") for name, text in own.data.items()
+            name: self.assembly.reworded(text, "when") for name, text in own.data.items()
         }
 
     def _states(self, tables: Table) -> dict[str, Any]:
@@ -169,7 +166,7 @@ class _Flattening:
             table = tables.table(name)
             with tables.reading(name, "state"):
                 states[name] = self._of_parts(table) if "parts" in table else table.data
-        return {name: reworded(self.assembly, state) for name, state in states.items()}
+        return {name: self.assembly.reworded(state) for name, state in states.items()}
 
     def _of_parts(self, table: Table) -> dict[str, str]:
         """A state given as `parts = { e = "up" }`, as changes to the drawing."""

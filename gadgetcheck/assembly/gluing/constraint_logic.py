@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any, Self
 
 from gadgetcheck.assembly.gluing.assembly import Assembly
@@ -39,7 +40,7 @@ def _merged(one: Arc, other: Arc) -> Arc:
 class LogicAssembly(Assembly):
     """A port's `vertices` are the names of its loose edges."""
 
-    shared_arguments = (("into", 1), ("flipped", 1))
+    shared_arguments = MappingProxyType({"into": 1, "flipped": 1})
 
     def _loose(self, end: End, state: State | None = None) -> list[Arc]:
         logic = _logic_of(self.parts[end.part])

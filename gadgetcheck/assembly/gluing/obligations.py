@@ -1,6 +1,8 @@
 """What a part assumed of a port that is now joined, as claims about the whole."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import count
 from typing import Any
 
 from gadgetcheck.assembly.gluing.phrases import NEVER, atom, both, either, negated
@@ -13,6 +15,7 @@ from puzzles.model.conditions import State, holds
 from puzzles.model.gadget import Gadget
 from puzzles.model.game import Restriction
 from puzzles.model.predicates import Predicate, parse
+from verify.automata import shortest
 
 # The search here only picks the wording of a claim, so giving up early proves nothing wrongly.
 MAX_STATES = 20_000
@@ -24,9 +27,9 @@ class Obligations:
     def __init__(self, whole: Gadget, parts: Sequence[Translation]) -> None:
         self.whole, self.parts = whole, parts
         self.words = vocabulary_of(whole)
-        self._game = whole.game()
-        self._found = list(self._game.starts.values())
-        self._seen, self._expanded = set(self._found), 0
+        game = whole.game()
+        self._starts = game.starts.values()
+        self._successors = cache(lambda state: list(game.successors(state)))
 
     def claims(self) -> Iterator[dict[str, Any]]:
         for part in self.parts:
@@ -100,16 +103,9 @@ class Obligations:
 
     def _ever(self, predicate: Predicate) -> bool:
         """False only if no play reaches a state that meets the predicate."""
-        condition = self.words.condition(str(predicate))
-        states = enumerate(self._states(), 1)
-        return any(count == MAX_STATES or holds(condition, state) for count, state in states)
+        condition, tried = self.words.condition(str(predicate)), count(1)
 
-    def _states(self) -> Iterator[State]:
-        """The reachable states. A search that was broken off goes on where it stopped."""
-        for number, state in enumerate(self._found):
-            yield state
-            if number == self._expanded:
-                self._expanded += 1
-                fresh = {after: None for _, after in self._game.successors(state)}
-                self._found += [after for after in fresh if after not in self._seen]
-                self._seen.update(fresh)
+        def settles_it(state: State) -> bool:
+            return next(tried) == MAX_STATES or holds(condition, state)
+
+        return shortest(self._successors, self._starts, settles_it) is not None

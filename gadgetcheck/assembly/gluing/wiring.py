@@ -23,7 +23,7 @@ def graph_of(part: Part) -> Subway:
 
 class Wiring(Assembly):
     keys = ("bubbles", "tokens")
-    shared_arguments = (("holds", 1), ("empty", 1), ("special", 1), ("points", 2))
+    shared_arguments = MappingProxyType({"holds": 1, "empty": 1, "special": 1, "points": 2})
     _bubbles: int | None = None
     _on_doors: Mapping[str, str] = MappingProxyType({})
 
