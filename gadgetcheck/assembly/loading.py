@@ -5,7 +5,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from gadgetcheck.assembly.contracts import contract_document
 from gadgetcheck.assembly.parts import asks_for_system
 from gadgetcheck.assembly.reading import read_gadget
 from gadgetcheck.assembly.sizes import Size
@@ -140,6 +139,7 @@ def _path_of(table: Table) -> Path:
 
 
 def _contract(name: str, claim: Table) -> Mapping[str, Any]:
+    from gadgetcheck.assembly.contracts import contract_document
     from puzzles.files.contracts.contract import read_contract
 
     with claim.reading(name):

@@ -78,7 +78,7 @@ class Puzzle(ABC):
     # The keys of a file that give the goal as a predicate, if it was given so.
     reach: Mapping[str, Any] | None = None
     walker: Walker | None = None
-    # The module of gadgets/gluing that glues its gadgets, if they can be glued.
+    # The module of gadgetcheck/assembly/gluing that glues its gadgets, if they can be glued.
     gluing: str | None = None
     # The gadgets that it is made of, by name, if its own `graph` leaves their drawing out.
     drawn_parts: Sequence[tuple[str, Any]] = ()

@@ -1,6 +1,7 @@
 """A part's definitions, states and assumptions, in the words of the whole."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from gadgetcheck.assembly.gluing.assembly import Assembly
@@ -16,16 +17,11 @@ class Translation:
     def __init__(self, assembly: Assembly, part: Part) -> None:
         self.assembly, self.part = assembly, part
         self.words = Vocabulary(part.gadget.puzzle)
-        self._atoms: dict[Atom, Predicate] = {}
-        self._facts: dict[tuple[int, int], Predicate] = {}
+        self._atom = cache(self._translated)
+        self._has = cache(lambda variable, value: assembly.says(part, variable, (value,)))
 
     def text(self, text: str) -> Predicate:
         return substitute(parse(text), self._atom)
-
-    def _atom(self, word: Atom) -> Predicate:
-        if word not in self._atoms:
-            self._atoms[word] = self._translated(word)
-        return self._atoms[word]
 
     def _translated(self, word: Atom) -> Predicate:
         if word.name == "won" and (reach := self.part.gadget.puzzle.reach):
@@ -34,13 +30,6 @@ class Translation:
             own = self.assembly.own_atom(self.part, word) if word.arguments else None
             return own or self.condition(self.words.meaning_of(word))
         return atom(f"{self.part.name}.{word.name}")
-
-    def _fact(self, variable: int, value: int, known: Mapping[int, int]) -> Predicate:
-        if variable in known:
-            return ALWAYS if known[variable] == value else NEVER
-        if (variable, value) not in self._facts:
-            self._facts[variable, value] = self.assembly.says(self.part, variable, (value,))
-        return self._facts[variable, value]
 
     def _one_of(self, states: Collection[State], known: Mapping[int, int]) -> Predicate:
         """A cell that takes its values whatever the others hold is spoken of once, by itself."""
@@ -57,7 +46,9 @@ class Translation:
                 del tied[i]
 
         def fact(cell: int, value: int) -> Predicate:
-            return ALWAYS if value == OPEN else self._fact(cell, value, known)
+            if value == OPEN or known.get(cell) == value:
+                return ALWAYS
+            return NEVER if cell in known else self._has(cell, value)
 
         alone = (either(fact(c, v) for v in sorted(columns[c])) for c in columns if c not in tied)
         together = either(both(map(fact, tied, row)) for row in sorted(rows))
