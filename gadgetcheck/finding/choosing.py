@@ -191,8 +191,7 @@ def _rectangles(wish: Wish, family: Table) -> Rectangles:
         name = f"the rules in {Path(family.source).name or 'its file'}"
         with family.reading(None):
             any_board = {**head, "board": next(iter(family.need("legend", dict)), ".")}
-            grid = Grid.read(Table(any_board, family.source, family.text))
-            assert isinstance(grid, Grid)
+            grid = Grid.read_closed(Table(any_board, family.source, family.text))
             rules = Rules.of_grid(Grid([""], grid.legend, grid.rules, grid.agent_mark))
     return Rectangles(name, rules, wish.watch, partial(_board_file, wish, head))
 

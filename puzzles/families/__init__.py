@@ -11,7 +11,7 @@ FAMILIES = {
     "1x1-rush-hour": "unit_rush_hour.UnitRushHour",
     "rush-hour": "rush_hour.RushHour",
     "rules": "rules.Rules",
-    "grid": "grid.Grid",
+    "grid": "open_grid.GridFile",
     "push-1": "push.Push1",
     "sliding-tokens": "sliding_tokens.SlidingTokens",
     "jumping-tokens": "sliding_tokens.JumpingTokens",

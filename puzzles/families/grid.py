@@ -7,7 +7,7 @@ r2c3R: the agent's square if the rule has the agent in it, and otherwise the fir
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from puzzles.errors import InputError, quoted, unknown
 from puzzles.families.keys.boards import check_marks, drawing, evenly_spaced
@@ -158,7 +158,7 @@ class Grid(Puzzle):
         return None
 
     @classmethod
-    def read(cls, document: Table) -> Puzzle:
+    def read_closed(cls, document: Table) -> Self:
         document.need("legend", dict)
         table = document.table("legend")
         legend = {mark: table.need(mark, str) for mark in table.data}
@@ -175,16 +175,7 @@ class Grid(Puzzle):
             raise document.error(unknown("mark", agent, legend).cause, "agent")
         with drawing(document, tidy=evenly_spaced) as rows:
             check_marks(rows, legend, "is not in the legend; add it there")
-            grid = cls(rows, legend, rules, agent)
-        return grid.opened(document)
-
-    def opened(self, document: Table) -> Puzzle:
-        """The grid with the corridors that the file's stubs give it, if any."""
-        if "ports" not in document and "checks" not in document:
-            return self
-        from puzzles.families.corridors import opened
-
-        return opened(self, document)
+            return cls(rows, legend, rules, agent)
 
     def data(self) -> dict[str, Any]:
         agent = {} if self.agent_mark is None else {"agent": self.agent_mark}

@@ -9,12 +9,15 @@ agent is outside or inside, or by which port something else got out. Such a leak
 since the corridor's last cell would from then on pass for a wall.
 """
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
 from puzzles.errors import InputError, quoted, unknown
 from puzzles.families.grid import Grid, Rewrite
+from puzzles.families.keys.boards import read_opening
+from puzzles.families.keys.traversals import read_checks
 from puzzles.families.open_rules import OpenRules
 from puzzles.model.conditions import Condition, State, all_of, any_of, equals
 from puzzles.model.gadget import Crossing, Event, Port
@@ -23,7 +26,8 @@ from puzzles.model.grid import SIDES, WAYS, Cell, cell_name
 from puzzles.model.layout import Corridor, Layout
 from puzzles.model.mutants import Mutant
 from puzzles.model.open_puzzle import OUTSIDE, OpenPuzzle, entering, leaving
-from puzzles.model.puzzle import Atoms, Link, Move, Walker
+from puzzles.model.puzzle import Atoms, Link, Move, Puzzle, Walker
+from puzzles.text.documents import NAME, Table
 from puzzles.text.limits import check_moves
 
 AWAY, INSIDE, FIRST_LEAK = range(3)
@@ -209,3 +213,37 @@ class OpenGrid(OpenPuzzle):
 
     def mutants(self, document: Mapping[str, Any]) -> Iterable[Mutant]:
         return self.grid.mutants(document)
+
+
+class GridFile(Grid):
+    """The family "grid" as files have it: closed, or with the corridors that their stubs give."""
+
+    @classmethod
+    def read(cls, document: Table) -> Puzzle:
+        return opened(Grid.read_closed(document), document)
+
+
+def opened(grid: Grid, document: Table) -> Grid | OpenGrid:
+    """The grid with a corridor at each stub, or the grid itself if it has no stubs."""
+    tables = document.tables("ports")
+    if not any("stubs" in table for table in tables):
+        if "checks" in document:
+            raise document.error("checks need [[ports]] with stubs; add those", "checks")
+        return grid
+    stubs: dict[str, list[tuple[Cell, str]]] = {}
+    for table in tables:
+        name = table.need("name", str)
+        with table.reading(name, "port"):
+            if name in stubs or not re.fullmatch(NAME, name):
+                raise InputError("a port needs a name of its own, made of letters, digits and _")
+            if not table.texts("stubs"):
+                raise InputError('like the others it needs stubs, as in ["r2c1 left"]')
+            table.allow(("name", "stubs"))
+            stubs[name] = [read_opening(s, grid.height, grid.width) for s in table.texts("stubs")]
+            for _, side in stubs[name]:
+                if side not in SIDES:
+                    raise unknown("side", side, SIDES)
+    with document.reading(None):
+        puzzle = OpenGrid(grid, stubs)
+    puzzle.checks = read_checks(document, [*stubs, *puzzle.leaks])
+    return puzzle

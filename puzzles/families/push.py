@@ -5,6 +5,7 @@ from typing import Any
 from puzzles.errors import InputError
 from puzzles.families.grid import Grid
 from puzzles.families.keys.boards import check_marks, drawing, slashed
+from puzzles.families.open_grid import opened
 from puzzles.model.puzzle import Puzzle
 from puzzles.text.documents import Table
 from puzzles.wording import board_lines
@@ -25,7 +26,7 @@ class Push1(Grid):
             if agents != 1 and not any("stubs" in port for port in document.tables("ports")):
                 raise InputError(f"Push-1 has one agent, and this board has {agents}; draw one @")
             grid = cls(rows, LEGEND, RULES, "@")
-        return grid.opened(document)
+        return opened(grid, document)
 
     def data(self) -> dict[str, Any]:
         return {"board": super().data()["board"]}

@@ -19,7 +19,7 @@ from puzzles.families.tokens import (
 )
 from puzzles.model.conditions import Condition, Is, any_of, equals
 from puzzles.model.mutants import Mutant, ends, other_edges
-from puzzles.model.ports import Port
+from puzzles.model.ports import Crossing, Port
 from puzzles.model.puzzle import Atoms, Link
 from puzzles.text.documents import Table
 from puzzles.wording import graph_text
@@ -241,9 +241,32 @@ class Subway(TokenPuzzle):
         return puzzle
 
     def read_port(self, table: Table) -> Port:
-        from puzzles.families.subway_ports import read_port
+        stubs, vertices = table.texts("stubs"), table.texts("vertices")
+        port = Port.through(self._stubs(stubs, vertices) if stubs else self._doors(vertices))
+        return port._replace(vertices=tuple(vertices) or port.vertices, is_door=not stubs)
 
-        return read_port(self, table)
+    def _stubs(self, stubs: list[str], vertices: list[str]) -> list[Crossing]:
+        for vertex in vertices:
+            self.place(vertex)
+        inner = ends([edge for edge in self.edges if OUTSIDE not in edge[:2]])
+        found = []
+        for stub in stubs:
+            edge, what = graphs.read_edge(stub), f"stub {quoted(stub)}"
+            end = edge.head if edge.tail == OUTSIDE else edge.tail
+            if OUTSIDE not in edge[:2] or (vertices and end not in vertices):
+                raise InputError(f'{what} should join one of its vertices to "{OUTSIDE}"')
+            if end not in self.tokens and end not in inner:
+                raise InputError(f"{what} ends at {end}, which has no edge or token")
+            found.append(end)
+        found.sort(key=(vertices or found.copy()).index)
+        return [self.crossing(end, f"{end}>{OUTSIDE}") for end in found]
+
+    def _doors(self, doors: list[str]) -> Iterator[Crossing]:
+        for door in doors:
+            tracks = self.tracks_into(self.place(door))
+            if not (moves := [track.move for track in tracks if track.move.endswith(f">{door}")]):
+                raise InputError(f"no edge leads to the door {quoted(door)}")
+            yield from (self.crossing(door, move) for move in moves)
 
     def data(self) -> dict[str, Any]:
         goal = {k: v for k, v in (("token", self.special), ("target", self.target)) if v}
