@@ -7,7 +7,8 @@ from hypothesis import strategies
 
 from gadgetcheck.assembly.reading import read_gadget
 from puzzles.errors import InputError
-from puzzles.families.constraint_logic import Arc, ConstraintLogic
+from puzzles.families.constraint_logic import ConstraintLogic
+from puzzles.families.keys.graphs import Arc
 from puzzles.families.rush_hour import Car, RushHour
 from puzzles.families.subway import Edge, Subway
 from puzzles.families.unit_rush_hour import UnitRushHour

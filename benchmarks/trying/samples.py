@@ -9,7 +9,8 @@ import networkx as nx
 from gadgetcheck.reduction.embedding import embed, faces
 from gadgetcheck.reduction.network import KINDS
 from puzzles.errors import InputError
-from puzzles.families.constraint_logic import Arc, ConstraintLogic
+from puzzles.families.constraint_logic import ConstraintLogic
+from puzzles.families.keys.graphs import Arc
 from verify.automata import explore
 
 Wire = tuple[str, str, str]

@@ -45,7 +45,7 @@ class TokenEncoder(Encoder):
         self.holds: dict[int, dict[int, int]] = {}
         self.special: dict[int, int] = {}
         for place in range(puzzle.places):
-            tokens, name = puzzle.values(place), puzzle.place_name(place)
+            tokens, name = puzzle.values(place), puzzle.cell_name(place)
             if EMPTY not in tokens:
                 continue
             self.empty[place] = self.latch(f"empty({name})", equals(place, EMPTY))

@@ -19,8 +19,9 @@ from gadgetcheck.finding.systems import GivenPart, Systems
 from gadgetcheck.finding.wishes import PLANAR, VALID, Specification, Wish
 from gadgetcheck.reduction.finishing import finish
 from puzzles.errors import InputError, quoted, suggestion
-from puzzles.families.constraint_logic import Arc, ConstraintLogic
+from puzzles.families.constraint_logic import ConstraintLogic
 from puzzles.families.grid import Grid
+from puzzles.families.keys.graphs import Arc
 from puzzles.families.open_grid import OpenGrid
 from puzzles.families.push import LEGEND, RULES
 from puzzles.families.subway import Edge
@@ -140,7 +141,7 @@ def wish_of(specification: Specification, kind: str | None) -> Wish:
         raise InputError("it has [[assume]], which no other gadget could share; write a contract")
     for name, reason in specification.unplayable:
         raise InputError(f"its state {name} cannot be played: {reason}; mend it")
-    if isinstance(puzzle, ConstraintLogic) and puzzle.open_edges:
+    if isinstance(puzzle, ConstraintLogic) and puzzle.open_cells:
         raise InputError("a search compares from one start; give each open edge a direction")
     # Between an agent and a bubble, or with machines, only whole traversals can be compared.
     alike = isinstance(puzzle, TokenPuzzle) and kind in (ORIENTED, UNIT)

@@ -9,7 +9,7 @@ from gadgetcheck.finding.family import Document, Draft, Family
 from gadgetcheck.finding.networks import PlaneNetwork, Stock, StockPiece, load_empty
 from gadgetcheck.finding.watching import Terminal
 from gadgetcheck.finding.workspace import MOST_TERMINALS, WORD_BITS, Workspace, refuse_beyond
-from puzzles.families.constraint_logic import Arc
+from puzzles.families.keys.graphs import Arc
 from puzzles.families.tokens import OUTSIDE
 
 # The plugs of vertices, in the kernel's order. Those of loose edges follow, and fit only them.

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from gadgetcheck.finding.family import Document, Draft, Family, Judge
 from gadgetcheck.finding.tasks import BUDGET, DRAFT_COST, Outcome
-from puzzles.families.constraint_logic import Arc, read_arc
+from puzzles.families.constraint_logic import read_arc
 from puzzles.families.keys.boards import read_opening
+from puzzles.families.keys.graphs import Arc
 from puzzles.families.tokens import OUTSIDE
 from puzzles.model.grid import cell_name
 

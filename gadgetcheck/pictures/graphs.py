@@ -148,7 +148,7 @@ def logic_scene(puzzle: ConstraintLogic, subject: Subject) -> Scene:
             Entry((line((-0.15, 0.15), GOAL_BAND),), f"flip {clipped(puzzle.flip, 24)}", 0.6)
         )
     key += [Entry((line((-0.15, 0.15), OPEN_BAND),), "may start either way", 0.6)] * bool(
-        puzzle.open_edges
+        puzzle.open_cells
     )
     key += [OUTSIDE_KEY] * bool(ports)
     return graph.finish()

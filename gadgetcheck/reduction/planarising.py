@@ -12,7 +12,8 @@ from typing import NamedTuple
 from gadgetcheck.reduction.crossings import crossings
 from gadgetcheck.reduction.crossover import Crossover
 from gadgetcheck.reduction.replaying import Player
-from puzzles.families.constraint_logic import Arc, ConstraintLogic
+from puzzles.families.constraint_logic import ConstraintLogic
+from puzzles.families.keys.graphs import Arc
 
 # Two wires pass through a crossover, from ports 0 and 1 to ports 2 and 3.
 BOTH_FORWARDS = (True, True, False, False)

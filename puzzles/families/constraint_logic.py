@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, islice
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from puzzles.errors import InputError, quoted, unknown
 from puzzles.families.keys import graphs
+from puzzles.families.keys.graphs import Arc, ends, other_edges
 from puzzles.families.tokens import OUTSIDE
 from puzzles.model.conditions import Condition, Is, State, any_of, equals
-from puzzles.model.mutants import Mutant, ends, other_edges
+from puzzles.model.mutants import Mutant
 from puzzles.model.ports import Crossing, Port
-from puzzles.model.puzzle import Atoms, Link, Move, Puzzle
+from puzzles.model.puzzle import Atoms, Link, Move, Puzzle, look_up
 from puzzles.text.documents import NAME, Table
 from puzzles.wording import graph_text
 
@@ -20,22 +21,6 @@ NEEDED = 2
 # A vertex of more edges has too many ways to be held up for them all to be worth listing.
 MOST_EDGES_LISTED = 8
 MOST_DEAD_ENDS = 200_000
-
-
-class Arc(NamedTuple):
-    """An edge that is not `directed` is left open: play may start with it either way."""
-
-    name: str
-    tail: str
-    head: str
-    colour: str
-    directed: bool = True
-
-    def __str__(self) -> str:
-        return f"{self.name}: {graphs.Edge(*self[1:])}"
-
-    def points_at(self, flipped: int) -> str:
-        return self.tail if flipped else self.head
 
 
 def read_arc(text: str) -> Arc:
@@ -82,15 +67,13 @@ class ConstraintLogic(Puzzle):
             self._vertex(vertex)
             if vertex in self.free and vertex in self.minimums:
                 raise InputError(f"{quoted(vertex)} is free, and also has an inflow; keep one")
-        self.open_cells = self.open_edges = [
-            i for i, edge in enumerate(self.edges) if not edge.directed
-        ]
+        self.open_cells = [i for i, edge in enumerate(self.edges) if not edge.directed]
         drawn = (0,) * len(self.edges)
         self.start = (
-            next(self.completions(drawn, self.open_edges), drawn) if self.open_edges else drawn
+            next(self.completions(drawn, self.open_cells), drawn) if self.open_cells else drawn
         )
         if fault := self.fault(self.start):
-            if self.open_edges:
+            if self.open_cells:
                 raise InputError("no way to direct the open edges gives every vertex its inflow")
             raise InputError(f"illegal start: {fault}; turn an edge towards it, or list it in free")
         if flip is not None:
@@ -191,14 +174,16 @@ class ConstraintLogic(Puzzle):
     def atoms(self) -> Atoms:
         return {
             "flipped(edge)": self._flipped,
-            "into(edge, vertex)": lambda edge, vertex: self.into(self._edge(edge), vertex),
+            "into(edge, vertex)": lambda edge, end: self.into(
+                look_up("edge", edge, self.index), end
+            ),
             "points(tail, head)": self._points,
         }
 
     def _flipped(self, name: str) -> Condition:
-        if not self.edges[self._edge(name)].directed:
+        if not self.edges[i := look_up("edge", name, self.index)].directed:
             raise InputError(f"{quoted(name)} is left open, so it has no flip; use into({name}, v)")
-        return equals(self._edge(name), 1)
+        return equals(i, 1)
 
     def into(self, i: int, vertex: str) -> Condition:
         edge = self.edges[i]
@@ -213,15 +198,8 @@ class ConstraintLogic(Puzzle):
             raise InputError(f"no edge joins {tail} and {head}")
         return any_of(self.into(i, head) for i in between)
 
-    def _edge(self, name: str) -> int:
-        if name not in self.index:
-            raise unknown("edge", name, self.index)
-        return self.index[name]
-
     def _vertex(self, name: str) -> list[int]:
-        if name not in self.incident:
-            raise unknown("vertex", name, self.incident)
-        return self.incident[name]
+        return look_up("vertex", name, self.incident)
 
     def graph(self) -> Sequence[Link]:
         return [Link(*edge[1:4], edge.name) for edge in self.edges]

@@ -26,7 +26,7 @@ from puzzles.model.grid import SIDES, WAYS, Cell, cell_name
 from puzzles.model.layout import Corridor, Layout
 from puzzles.model.mutants import Mutant
 from puzzles.model.open_puzzle import OUTSIDE, OpenPuzzle, entering, leaving
-from puzzles.model.puzzle import Atoms, Link, Move, Puzzle, Walker
+from puzzles.model.puzzle import Atoms, Link, Move, Puzzle, Walker, look_up
 from puzzles.text.documents import NAME, Table
 from puzzles.text.limits import check_moves
 
@@ -184,9 +184,7 @@ class OpenGrid(OpenPuzzle):
     def _leak(self, name: str) -> Condition:
         ways = {port.name: [way.name for way in port.crossings] for port in self.own_ports}
         ways |= {way: [way] for way in self.leaks}
-        if name not in ways:
-            raise unknown("port", name, ways)
-        return any_of(self.leaks[way] for way in ways[name])
+        return any_of(self.leaks[way] for way in look_up("port", name, ways))
 
     def fault(self, state: State) -> str | None:
         grid, rules = self.grid, self.rules

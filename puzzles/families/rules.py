@@ -12,7 +12,7 @@ from puzzles.families.keys import graphs
 from puzzles.model.conditions import TRUE, Condition, State, equals, holds
 from puzzles.model.layout import Layout
 from puzzles.model.mutants import Mutant
-from puzzles.model.puzzle import Move, Tabulated
+from puzzles.model.puzzle import Move, Tabulated, look_up
 from puzzles.model.vocabulary import Vocabulary
 from puzzles.text.documents import NAME, Table
 from puzzles.text.limits import check_moves
@@ -73,11 +73,9 @@ class Rules(Tabulated):
         """None if it needs a value that its cell never has."""
         needed = {}
         for name, words in written.needs.items():
-            for word in words:
-                if word not in self._numbers:
-                    raise unknown("value", word, self.words)
+            numbers = [look_up("value", word, self._numbers) for word in words]
             cell = self.cell(name)
-            needed[cell] = [n for word in words if (n := self._numbers[word]) in self._values[cell]]
+            needed[cell] = [number for number in numbers if number in self._values[cell]]
         if not all(needed.values()):
             return None
         sets = tuple(

@@ -8,19 +8,17 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import product
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from puzzles.errors import InputError, quoted, unknown
 from puzzles.families.keys.boards import read_word, remark_on_full
-from puzzles.families.keys.lettered import Car, no_special, read_cars, usual_special
+from puzzles.families.keys.lettered import Car, read_cars, usual_special
 from puzzles.model.conditions import Condition, Is, Not, Outside, State, all_of, equals
 from puzzles.model.grid import SIDES, Cell, cell_name, read_cell
-from puzzles.model.puzzle import Atoms, Move, Puzzle
+from puzzles.model.mutants import Mutant
+from puzzles.model.puzzle import Atoms, Move, Puzzle, look_up
 from puzzles.text.documents import Table
 from puzzles.wording import fits
-
-if TYPE_CHECKING:
-    from puzzles.model.mutants import Mutant
 
 __all__ = ["METRICS", "Car", "RushHour"]
 METRICS = ("slides", "steps")
@@ -82,7 +80,7 @@ class RushHour(Puzzle):
             self.goal = self._touches_exit(special)
 
     def _touches_exit(self, special: str) -> Condition:
-        i = self._car(special)
+        i = look_up("car", special, self.index)
         if not self.cars[i].can_leave(self.exit):
             raise InputError(
                 f"the special car {special} cannot move towards the {self.exit} edge; "
@@ -211,14 +209,9 @@ class RushHour(Puzzle):
             "empty(cell)": self._empty,
         }
 
-    def _car(self, name: str) -> int:
-        if name not in self.index:
-            raise unknown("car", name, self.index)
-        return self.index[name]
-
     def in_lane(self, name: str, cell: str) -> tuple[int, int]:
         """The car's number, and how far along its lane the cell is."""
-        i = self._car(name)
+        i = look_up("car", name, self.index)
         row, column = read_cell(cell, self.height, self.width)
         along = column if self.cars[i].horizontal else row
         if self.cars[i].lane_cell(along) != (row, column):
@@ -248,9 +241,12 @@ class RushHour(Puzzle):
             if special or "exit" in document:
                 raise document.error("give either goal.reach, or special and exit", "reach")
         elif special is None:
-            special = usual_special(cars, height, width, side)
+            special = usual_special(cars, (height, width), side)
             if not special and "claims" not in document and "ports" not in document:
-                raise no_special(cars, side, 'special = "..."')
+                able = [car.name for car in cars if car.can_leave(side)]
+                choice = f" (one of {', '.join(able)})" if 0 < len(able) <= 12 else ""
+                advice = 'call it A or X, or name it with special = "..."'
+                raise InputError(f"there is no special car; {advice}{choice}")
         if not special and "exit" in document:
             document.warn("exit has no effect without a special car; remove it", "exit")
         metric = read_word(document, "metric") or "slides"
@@ -303,9 +299,7 @@ class RushHour(Puzzle):
         rows = self.lettered("#") if fits(self.height, self.width) else []
         return f"Rush Hour, {self.height}x{self.width}{goal}", [f"  {row}" for row in rows]
 
-    def mutants(self, document: Mapping[str, Any]) -> Iterator["Mutant"]:
-        from puzzles.model.mutants import Mutant
-
+    def mutants(self, document: Mapping[str, Any]) -> Iterator[Mutant]:
         kept = {"board": None, "special": self.special or NO_SPECIAL}
         for car in self.cars:
             if car.name != self.special:

@@ -15,7 +15,7 @@ from puzzles.errors import InputError, quoted, unknown
 from puzzles.families.keys.boards import BadCell, drawing, read_word, remark_on_full, slashed
 from puzzles.model.conditions import FALSE, Condition, State, any_of, equals
 from puzzles.model.grid import WAYS, Cell, cell_name, read_cell
-from puzzles.model.layout import Layout, Piece
+from puzzles.model.layout import Layout, Shape
 from puzzles.model.mutants import Mutant, other_boards
 from puzzles.model.puzzle import Atoms, Move, Puzzle
 from puzzles.text.documents import Table
@@ -40,11 +40,7 @@ class SlidingBlocks(Puzzle):
     kind = "sliding-blocks"
     keys = ("board", "metric", "distinct")
 
-    def __init__(
-        self, rows: Sequence[str], metric: str = "steps", named: Collection[str] = ()
-    ) -> None:
-        if metric not in METRICS:
-            raise unknown("metric", metric, METRICS)
+    def __init__(self, rows: Sequence[str], metric: str, named: Collection[str]) -> None:
         self.rows, self.metric, self.height, self.width = rows, metric, len(rows), len(rows[0])
         self.text = text = "".join(rows)
         self._covered: dict[tuple[int, Cell], list[int]] = {}
@@ -234,7 +230,7 @@ class SlidingBlocks(Puzzle):
 
     def layout(self) -> Layout:
         pieces = {
-            value: Piece(letters if len(letters) == 1 else "", shape)
+            value: Shape(letters if len(letters) == 1 else "", shape)
             for value, (letters, shape) in self.sorts.items()
         }
         return Layout((self.height, self.width), pieces=pieces)

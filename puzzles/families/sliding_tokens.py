@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
-from puzzles.errors import InputError, quoted, unknown
+from puzzles.errors import InputError, quoted
 from puzzles.families.keys import graphs
-from puzzles.families.keys.graphs import Edge
+from puzzles.families.keys.graphs import AnyEdge, Edge, ends, other_edges
 from puzzles.model.conditions import State, equals
 from puzzles.model.layout import Layout
-from puzzles.model.mutants import Mutant, ends, other_edges
-from puzzles.model.puzzle import Link, Move, Puzzle
+from puzzles.model.mutants import Mutant
+from puzzles.model.puzzle import Link, Move, Puzzle, look_up
 from puzzles.text.documents import Table
 from puzzles.text.limits import check_moves
 from puzzles.wording import graph_text
@@ -62,9 +62,7 @@ class SlidingTokens(Puzzle):
         return range(2)
 
     def cell(self, name: str) -> int:
-        if name not in self.index:
-            raise unknown("vertex", name, self.index)
-        return self.index[name]
+        return look_up("vertex", name, self.index)
 
     def cell_name(self, cell: int) -> str:
         return self.vertices[cell]
@@ -110,7 +108,7 @@ class SlidingTokens(Puzzle):
         data = self._edge_data(self.edges) | {"tokens": list(self.tokens)}
         return data | graphs.positions_data(self.positions)
 
-    def _edge_data(self, edges: Sequence[Edge]) -> dict[str, Any]:
+    def _edge_data(self, edges: Sequence[AnyEdge]) -> dict[str, Any]:
         joined = ends(edges)
         isolated = [vertex for vertex in self.vertices if vertex not in joined]
         return {"edges": [*map(str, edges)], "isolated": isolated}

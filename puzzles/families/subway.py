@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
-from puzzles.errors import InputError, quoted, unknown
+from puzzles.errors import InputError, quoted
 from puzzles.families.keys import graphs
 from puzzles.families.keys.colours import read_tokens, refuse_misspelt_colours, respelt
-from puzzles.families.keys.graphs import Edge, Positions
+from puzzles.families.keys.graphs import AnyEdge, Edge, Positions, ends, other_edges
 from puzzles.families.tokens import (
     EMPTY,
     OUTSIDE,
@@ -18,9 +18,9 @@ from puzzles.families.tokens import (
     read_count,
 )
 from puzzles.model.conditions import Condition, Is, any_of, equals
-from puzzles.model.mutants import Mutant, ends, other_edges
+from puzzles.model.mutants import Mutant
 from puzzles.model.ports import Crossing, Port
-from puzzles.model.puzzle import Atoms, Link
+from puzzles.model.puzzle import Atoms, Link, look_up
 from puzzles.text.documents import Table
 from puzzles.wording import graph_text
 
@@ -127,13 +127,8 @@ class Subway(TokenPuzzle):
                     self._into.setdefault(track.head, []).append(track)
                     self._named.setdefault(track.move, []).append(track)
 
-    def place_name(self, place: int) -> str:
-        return OUTSIDE if place == self.outside else self.vertices[place]
-
     def place(self, name: str) -> int:
-        if name not in self.index:
-            raise unknown("vertex", name, self.index)
-        return self.index[name]
+        return look_up("vertex", name, self.index)
 
     def tracks_into(self, place: int) -> Sequence[Track]:
         return self._into.get(place, ())
@@ -150,8 +145,9 @@ class Subway(TokenPuzzle):
         return f"{head}>{tail}"
 
     def cell_name(self, cell: int) -> str:
-        edges = (edge for edge, _, counter in self.bundles if counter == cell)
-        return ".".join(next(edges)[:3]) if cell in self._counts else self.place_name(cell)
+        if cell in self._counts:
+            return next(".".join(edge[:3]) for edge, _, counter in self.bundles if counter == cell)
+        return OUTSIDE if cell == self.outside else self.vertices[cell]
 
     def values(self, variable: int) -> Sequence[int]:
         return self._counts.get(variable) or super().values(variable)
@@ -274,7 +270,7 @@ class Subway(TokenPuzzle):
         data |= ({"goal": goal} if goal else {}) | graphs.positions_data(self.positions)
         return {key: value for key, value in data.items() if value is not None}
 
-    def _edge_data(self, edges: Sequence[Edge], stubs: Sequence[Edge] = ()) -> dict[str, Any]:
+    def _edge_data(self, edges: Sequence[AnyEdge], stubs: Sequence[Edge] = ()) -> dict[str, Any]:
         joined = ends([*edges, *stubs])
         isolated = [vertex for vertex in self.vertices if vertex not in joined]
         return {"edges": [*map(str, edges)], "isolated": isolated or None}

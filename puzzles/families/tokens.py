@@ -49,9 +49,6 @@ class TokenPuzzle(Puzzle):
     special_colour: int | None = None
 
     @abstractmethod
-    def place_name(self, place: int) -> str: ...
-
-    @abstractmethod
     def place(self, name: str) -> int:
         """The place of this name. Raises InputError if there is none."""
 
@@ -162,9 +159,6 @@ class TokenPuzzle(Puzzle):
     def leaders(self) -> Sequence[int]:
         cells = range(self.places if self.walker else 0, self.places + (self.outside is not None))
         return [cell for cell in cells if self.tracks_into(cell)]
-
-    def cell_name(self, cell: int) -> str:
-        return self.place_name(cell)
 
     def value_name(self, cell: int, value: int) -> str:
         words = ("empty", *self.colours, "special", "wall")

@@ -6,7 +6,7 @@ board may have millions of cells.
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from puzzles.errors import InputError, quoted, unknown
 from puzzles.families.keys.boards import check_marks, drawing, read_opening, read_word
@@ -14,13 +14,11 @@ from puzzles.families.tokens import OUTSIDE, RETURNING, TokenPuzzle, Track, read
 from puzzles.model.conditions import any_of, equals
 from puzzles.model.grid import SIDES, WAYS, Cell, cell_name, read_cell
 from puzzles.model.layout import Layout
+from puzzles.model.mutants import Mutant, other_boards
 from puzzles.model.ports import Port
 from puzzles.model.puzzle import Link
 from puzzles.text.documents import Table
 from puzzles.wording import board_lines
-
-if TYPE_CHECKING:
-    from puzzles.model.mutants import Mutant
 
 SYMBOLS = ".-|=#"
 HORIZONTAL, VERTICAL, SPECIAL, FIXED = 1, 2, 3, 4
@@ -125,8 +123,8 @@ class UnitRushHour(TokenPuzzle):
             return (FIXED,)
         return super().values(variable)
 
-    def place_name(self, place: int) -> str:
-        return OUTSIDE if place == self.outside else cell_name(divmod(place, self.width))
+    def cell_name(self, cell: int) -> str:
+        return OUTSIDE if cell == self.outside else cell_name(divmod(cell, self.width))
 
     def place(self, name: str) -> int:
         if name == OUTSIDE and self.outside is not None:
@@ -156,7 +154,7 @@ class UnitRushHour(TokenPuzzle):
         return Layout((self.height, self.width))
 
     def graph(self) -> Sequence[Link]:
-        return [Link(self.place_name(t.tail), self.place_name(t.head)) for t in self.tracks()]
+        return [Link(self.cell_name(t.tail), self.cell_name(t.head)) for t in self.tracks()]
 
     @classmethod
     def read(cls, document: Table) -> Self:
@@ -186,9 +184,7 @@ class UnitRushHour(TokenPuzzle):
         goal = f"; = must reach the {self.exit} edge" if self.goal and not self.reach else ""
         return f"1x1 Rush Hour, {self.height}x{self.width}{goal}", board_lines(self.rows)
 
-    def mutants(self, document: Mapping[str, Any]) -> Iterator["Mutant"]:
-        from puzzles.model.mutants import other_boards
-
+    def mutants(self, document: Mapping[str, Any]) -> Iterator[Mutant]:
         return other_boards(self.rows, _WORDS)
 
 

@@ -7,10 +7,11 @@ from math import isqrt
 from typing import NamedTuple
 
 from puzzles.errors import InputError
+from puzzles.families.keys.lettered import lane_rank
 from puzzles.families.rush_hour import Car, RushHour
 from puzzles.importers.options import AXES, GEOMETRIES, Options, ambiguous
-from puzzles.importers.special import Choice, Size, lane_rank, special_car
-from puzzles.model.grid import Cell, cell_name
+from puzzles.importers.special import Choice, special_car
+from puzzles.model.grid import Cell, Size, cell_name
 from puzzles.text.limits import MAX_LISTED_CELLS, check_board_size, past_limit
 
 _SMALLEST_GUESS = 6

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from puzzles.errors import InputError, quoted
 from puzzles.families.keys.boards import NOTHING_EMPTY, BadCell, stands_out
-from puzzles.families.keys.lettered import OTHER_SHAPES, drawn_cars, run_of
+from puzzles.families.keys.lettered import OTHER_SHAPES, drawn_cars, lane_rank, run_of
 from puzzles.families.rush_hour import Car, RushHour
 from puzzles.families.unit_rush_hour import UnitRushHour, unit_rows
 from puzzles.importers.options import MEANINGS, Options, ambiguous, apply_options, flag, not_read
-from puzzles.importers.special import Choice, lane_rank, special_car
+from puzzles.importers.special import Choice, special_car
 
 Board = RushHour | UnitRushHour
 Cells = Sequence[str]  # A string, if each cell is one character.

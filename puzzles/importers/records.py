@@ -12,7 +12,8 @@ from puzzles.families.keys.boards import read_size
 from puzzles.families.rush_hour import Car, RushHour
 from puzzles.importers.geometry import Listed, Listing, labelled_board, only_board
 from puzzles.importers.options import FIELDS, GEOMETRIES, Options, ambiguous
-from puzzles.importers.special import USUAL_NAMES, Size
+from puzzles.importers.special import USUAL_NAMES
+from puzzles.model.grid import Size
 from puzzles.text.limits import MAX_CELLS, MAX_SIDE
 
 _TITLES = {

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from puzzles.errors import InputError
 from puzzles.families.keys.boards import stands_out
-from puzzles.families.keys.lettered import usual_special
+from puzzles.families.keys.lettered import lane_rank, usual_special
 from puzzles.families.rush_hour import Car
 from puzzles.importers.options import ambiguous, flag
+from puzzles.model.grid import Size
 
-Size = tuple[int, int]
 # What solvers call their special car, in lower case.
 USUAL_NAMES = {*"rz#*@0", "red", "target", "main", "player", "goal"}
 _RARER_NAMES = {*"axpgtms1"}
@@ -31,12 +31,6 @@ class Choice(NamedTuple):
     def warnings(self) -> tuple[str, ...]:
         taken = f"{self.name} was taken as the special car"
         return tuple(f"{taken}; if it is {r}, say {flag('special', r)}" for r in self.rivals[:4])
-
-
-def lane_rank(car: Car, size: Size) -> int:
-    """2 in the usual lane, which is the upper middle one, 1 in the other middle one, else 0."""
-    lanes = size[0] if car.horizontal else size[1]
-    return 2 if car.lane == (lanes - 1) // 2 else int(car.lane == lanes // 2)
 
 
 def _name_rank(car: Car, names: Collection[str], expected: Collection[str]) -> int:
@@ -83,7 +77,7 @@ def special_car(
         if (rank := _name_rank(car, names, expected) or _unnamed_rank(car, size))
     }
     best = _candidates(ranks, names)
-    usual = next((name for name in expected if name in names), usual_special(cars, *size, side))
+    usual = next((name for name in expected if name in names), usual_special(cars, size, side))
     usual, rivals = usual if usual in ranks else None, [name for name in best if name != usual]
     if one_line and usual == "A":
         return Choice(usual, rivals)

@@ -5,6 +5,7 @@ import re
 from puzzles.errors import InputError, quoted
 
 Cell = tuple[int, int]
+Size = tuple[int, int]  # Height and width.
 SIDES: dict[str, Cell] = {"left": (0, -1), "right": (0, 1), "top": (-1, 0), "bottom": (1, 0)}
 # The letters that end the names of moves.
 WAYS: dict[str, Cell] = dict(zip("LRUD", SIDES.values(), strict=True))

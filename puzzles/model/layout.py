@@ -9,7 +9,7 @@ from puzzles.model.grid import Cell
 _NOTHING: Mapping[Any, Any] = MappingProxyType({})
 
 
-class Piece(NamedTuple):
+class Shape(NamedTuple):
     """What a value stands for on a board: `squares`, counted from the cell that holds it."""
 
     label: str
@@ -38,5 +38,5 @@ class Layout(NamedTuple):
     links: Sequence[tuple[str, str]] = ()
     agent: int | None = None
     marks: Mapping[int, str] = _NOTHING
-    pieces: Mapping[int, Piece] = _NOTHING
+    pieces: Mapping[int, Shape] = _NOTHING
     corridors: Sequence[Corridor] = ()

@@ -8,17 +8,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from puzzles.errors import IllegalMove, InputError, quoted, unknown
 from puzzles.model.conditions import FALSE, Condition, Is, State, any_of, equals, holds
+from puzzles.model.layout import Layout
+from puzzles.model.mutants import Mutant
+from puzzles.model.ports import Port
+from puzzles.text.documents import Table
 from puzzles.text.limits import MAX_MOVES, check_moves
-
-if TYPE_CHECKING:
-    from puzzles.model.layout import Layout
-    from puzzles.model.mutants import Mutant
-    from puzzles.model.ports import Port
-    from puzzles.text.documents import Table
 
 # Cells and their new values. Saying only which keeps replay cheap on huge boards.
 Changes = Sequence[tuple[int, int]]
@@ -26,6 +24,14 @@ Changes = Sequence[tuple[int, int]]
 Atoms = Mapping[str, Callable[..., Condition]]
 # A long play on a huge board would otherwise keep the moves of every cell that it passes.
 MOST_LISTS_KEPT = 50_000
+T = TypeVar("T")
+
+
+def look_up(what: str, name: str, known: Mapping[str, T]) -> T:
+    """What a user's name for a `what`, such as a vertex, stands for."""
+    if name not in known:
+        raise unknown(what, name, known)
+    return known[name]
 
 
 class Move(NamedTuple):
@@ -112,7 +118,7 @@ class Puzzle(ABC):
     # What it may say.
 
     @classmethod
-    def read(cls, document: "Table") -> "Puzzle":
+    def read(cls, document: Table) -> "Puzzle":
         raise NotImplementedError(f"{cls.__name__} has no files")
 
     def data(self) -> dict[str, Any]:
@@ -139,7 +145,7 @@ class Puzzle(ABC):
         """Every legal position that differs from this state only in these open cells."""
         return iter([] if self.fault(state) else [state])
 
-    def read_port(self, table: "Table") -> "Port":
+    def read_port(self, table: Table) -> Port:
         """One of a file's [[ports]] that has stubs or is a door."""
         raise InputError("this puzzle has no stubs or doors; give the port an inward predicate")
 
@@ -154,9 +160,7 @@ class Puzzle(ABC):
             "empty(cell)": lambda cell: self.cell_holds(cell, "empty"),
         }
 
-    def layout(self) -> "Layout":
-        from puzzles.model.layout import Layout
-
+    def layout(self) -> Layout:
         return Layout()
 
     def graph(self) -> Sequence[Link] | None:
@@ -166,7 +170,7 @@ class Puzzle(ABC):
         """That a token which the gadget needs has gone out by a port."""
         return FALSE
 
-    def mutants(self, document: Mapping[str, Any]) -> Iterable["Mutant"]:
+    def mutants(self, document: Mapping[str, Any]) -> Iterable[Mutant]:
         """Every way to damage the puzzle's file in one place."""
         raise InputError(f"there are no mutants of a puzzle of the kind {self.kind}")
 
@@ -301,9 +305,7 @@ class Puzzle(ABC):
         return {self.cell_name(cell): cell for cell in range(len(self.start))}
 
     def cell(self, name: str) -> int:
-        if name not in self._cells:
-            raise unknown("cell", name, self._cells)
-        return self._cells[name]
+        return look_up("cell", name, self._cells)
 
     @cached_property
     def value_names(self) -> Sequence[str]:

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 
 from puzzles.errors import IllegalMove, InputError
-from puzzles.families.constraint_logic import Arc, ConstraintLogic
+from puzzles.families.constraint_logic import ConstraintLogic
+from puzzles.families.keys.graphs import Arc
 from puzzles.families.rush_hour import Car, RushHour
 from puzzles.families.subway import Edge, Subway
 from puzzles.families.unit_rush_hour import UnitRushHour

@@ -3,7 +3,8 @@ from hypothesis import given, settings
 
 import gadgetcheck
 from encoders.unrolling import Formula
-from puzzles.families.constraint_logic import Arc, ConstraintLogic
+from puzzles.families.constraint_logic import ConstraintLogic
+from puzzles.families.keys.graphs import Arc
 from puzzles.families.rush_hour import Car, RushHour
 from puzzles.families.subway import Edge, Subway
 from puzzles.families.unit_rush_hour import UnitRushHour

@@ -9,7 +9,8 @@ from gadgetcheck.assembly.gluing.assembly import Assembly
 from gadgetcheck.assembly.gluing.parts import OPEN, Part
 from gadgetcheck.assembly.gluing.phrases import ALWAYS, at_least, atom, both, either, negated
 from puzzles.errors import InputError
-from puzzles.families.constraint_logic import WEIGHTS, Arc, ConstraintLogic
+from puzzles.families.constraint_logic import WEIGHTS, ConstraintLogic
+from puzzles.families.keys.graphs import Arc
 from puzzles.families.systems import End
 from puzzles.families.tokens import OUTSIDE
 from puzzles.model.conditions import State

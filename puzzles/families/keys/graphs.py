@@ -1,8 +1,9 @@
 """The edges of a graph in a TOML document, and where its vertices are drawn."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import combinations, permutations
 from typing import Any, NamedTuple
 
 from puzzles.errors import InputError, unknown
@@ -10,6 +11,8 @@ from puzzles.text.documents import NAME, Table
 
 Positions = Mapping[str, tuple[float, float]]
 _EDGE = re.compile(rf"\s*({NAME})\s*(->|--|<-)\s*({NAME})(?:\s+({NAME}))?\s*")
+# Among more vertices, new edges are tried only between those two steps apart or closer.
+MOST_VERTICES_PAIRED = 40
 
 
 class Edge(NamedTuple):
@@ -20,6 +23,25 @@ class Edge(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.tail} {'->' if self.directed else '--'} {self.head} {self.colour}".rstrip()
+
+
+class Arc(NamedTuple):
+    """A named edge of constraint logic. If it is not `directed`, play may start either way."""
+
+    name: str
+    tail: str
+    head: str
+    colour: str
+    directed: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.name}: {Edge(*self[1:])}"
+
+    def points_at(self, flipped: int) -> str:
+        return self.tail if flipped else self.head
+
+
+AnyEdge = Edge | Arc
 
 
 @lru_cache(maxsize=4096)  # Each mutant of a file has nearly all its edges.
@@ -92,3 +114,39 @@ def _undotted(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 def is_point(value: Any) -> bool:
     is_pair = isinstance(value, list | tuple) and len(value) == 2
     return is_pair and all(type(x) in (int, float) and abs(x) < 1e9 for x in value)
+
+
+def other_edges(
+    edges: Sequence[AnyEdge], vertices: Sequence[str], blanks: Sequence[AnyEdge]
+) -> Iterator[tuple[str, list[AnyEdge]]]:
+    """Each list with one edge dropped, flipped, recoloured or added.
+
+    `blanks` has an edge of each colour, whose ends do not matter.
+    """
+    for i, edge in enumerate(edges):
+        instead: dict[str, list[AnyEdge]] = {f'drop "{edge}"': []}
+        if edge.directed:
+            instead[f'flip "{edge}"'] = [edge._replace(tail=edge.head, head=edge.tail)]
+        for colour in (blank.colour for blank in blanks if blank.colour != edge.colour):
+            instead[f'recolour "{edge}" {colour}'] = [edge._replace(colour=colour)]
+        for description, new in instead.items():
+            yield description, [*edges[:i], *new, *edges[i + 1 :]]
+    for tail, head in _pairs(vertices, edges, any(blank.directed for blank in blanks)):
+        for added in (blank._replace(tail=tail, head=head) for blank in blanks):
+            yield f'add "{added}"', [*edges, added]
+
+
+def _pairs(
+    vertices: Sequence[str], edges: Sequence[AnyEdge], ordered: bool
+) -> Iterator[tuple[str, str]]:
+    near = {vertex: {vertex} for vertex in (*vertices, *ends(edges))}
+    for edge in edges:
+        near[edge.tail].add(edge.head)
+        near[edge.head].add(edge.tail)
+    for one, other in permutations(vertices, 2) if ordered else combinations(vertices, 2):
+        if len(vertices) <= MOST_VERTICES_PAIRED or near[one] & near[other]:
+            yield one, other
+
+
+def ends(edges: Iterable[AnyEdge]) -> dict[str, None]:
+    return dict.fromkeys(end for edge in edges for end in (edge.tail, edge.head))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from puzzles.errors import InputError, quoted
 from puzzles.families.keys.boards import BadCell, drawing, read_size
-from puzzles.model.grid import Cell, cell_name, read_cell
+from puzzles.model.grid import Cell, Size, cell_name, read_cell
 from puzzles.text.documents import Table
 from puzzles.text.limits import MAX_BLOCKS, past_limit
 
@@ -50,10 +50,6 @@ class Car(NamedTuple):
 
     def can_leave(self, side: str) -> bool:
         return self.horizontal == (side in ("left", "right"))
-
-    def is_central(self, height: int, width: int) -> bool:
-        lanes = height if self.horizontal else width
-        return self.lane in ((lanes - 1) // 2, lanes // 2)
 
 
 def read_cars(document: Table, special: str | None) -> tuple[int, int, list[Car], list[Cell]]:
@@ -145,17 +141,17 @@ def _refuse_shape(text: str, width: int, name: str) -> Car:
     )
 
 
-def usual_special(cars: Sequence[Car], height: int, width: int, side: str) -> str | None:
+def lane_rank(car: Car, size: Size) -> int:
+    """2 in the usual lane, which is the upper middle one, 1 in the other middle one, else 0."""
+    lanes = size[0] if car.horizontal else size[1]
+    return 2 if car.lane == (lanes - 1) // 2 else int(car.lane == lanes // 2)
+
+
+def usual_special(cars: Sequence[Car], size: Size, side: str) -> str | None:
     """A, or X if there is no A, or if X lies along a middle lane and A does not."""
     named = {car.name: car for car in cars}
     a, x = (named.get(name) for name in ("AX" if "A" in named or "X" in named else "ax"))
     if a is None or x is None:
         return a.name if a else x.name if x else None
-    a_fits, x_fits = (car.can_leave(side) and car.is_central(height, width) for car in (a, x))
+    a_fits, x_fits = (car.can_leave(side) and lane_rank(car, size) for car in (a, x))
     return x.name if x_fits and not a_fits else a.name
-
-
-def no_special(cars: Sequence[Car], side: str, way: str = "--special") -> InputError:
-    able = [car.name for car in cars if car.can_leave(side)]
-    choice = f" (one of {', '.join(able)})" if 0 < len(able) <= 12 else ""
-    return InputError(f"there is no special car; call it A or X, or name it with {way}{choice}")

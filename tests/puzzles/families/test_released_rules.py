@@ -3,7 +3,8 @@
 import pytest
 from hypothesis import given, settings
 
-from puzzles.families.constraint_logic import Arc, ConstraintLogic
+from puzzles.families.constraint_logic import ConstraintLogic
+from puzzles.families.keys.graphs import Arc
 from puzzles.model.game import Game
 from tests.samples import OPEN, RELEASED, randoms, reachable
 
