@@ -17,15 +17,8 @@ from puzzles.text.limits import MAX_LISTED_CELLS, check_board_size, past_limit
 _SMALLEST_GUESS = 6
 
 
-class Listed(NamedTuple):
-    """A car with the coordinates that the file gives it on this line."""
-
-    line: int
-    car: Car
-
-
-class Listing(NamedTuple):
-    listed: Sequence[Listed]
+class CarList(NamedTuple):
+    listed: Sequence[tuple[int, Car]]  # Each car's line, and its coordinates as the file has them.
     size: Size | None
     special: str | None  # As the file states it.
     is_flat: bool  # Whether each car's `column` counts cells in reading order.
@@ -39,7 +32,7 @@ class Listing(NamedTuple):
         return ["from-1", "from-0"] if self.size or self.is_flat else ["from-1"]
 
 
-def labelled_board(listing: Listing, options: Options, usual: str | None) -> RushHour:
+def labelled_board(listing: CarList, options: Options, usual: str | None) -> RushHour:
     """The board of a list with named fields. `usual` is the origin that its format prescribes."""
     told = options.among(GEOMETRIES)
     first = told[0] if told else usual if usual == "from-0" else listing.origins[0]
@@ -80,7 +73,7 @@ def labelled_board(listing: Listing, options: Options, usual: str | None) -> Rus
     return _with_evident_size(board, listing)
 
 
-def only_board(listings: dict[str, Listing], options: Options) -> RushHour:
+def only_board(listings: dict[str, CarList], options: Options) -> RushHour:
     """The board of the one order of fields, and the one origin, in which the cars fit."""
     legal, errors, told = {}, [], options.among(GEOMETRIES)
     for fields, listing in listings.items():
@@ -103,7 +96,7 @@ def only_board(listings: dict[str, Listing], options: Options) -> RushHour:
     return _with_evident_size(board, listing)
 
 
-def _sample(listing: Listing, form: str, options: Options) -> str:
+def _sample(listing: CarList, form: str, options: Options) -> str:
     """A car, as this reading places it."""
     return "".join(map(str, _lay_out(listing, form, options)[0][:1]))
 
@@ -117,7 +110,7 @@ def _meaning(form: str) -> str:
     return f"{AXES[axes]}, from {base}"
 
 
-def _board(listing: Listing, form: str, options: Options) -> RushHour:
+def _board(listing: CarList, form: str, options: Options) -> RushHour:
     cars, blocks, size = _lay_out(listing, form, options)
     side, names = options.exit or "right", {car.name for car in cars}
     expected = ("#", "X" if "X" in names else "x", *listing.hinted)
@@ -139,7 +132,7 @@ def _is_filled(board: RushHour) -> bool:
     return {min(rows), min(columns)} == {0} and {max(rows), max(columns)} == {board.height - 1}
 
 
-def _with_evident_size(board: RushHour, listing: Listing) -> RushHour:
+def _with_evident_size(board: RushHour, listing: CarList) -> RushHour:
     """Without a stated size any larger board is legal too, so the cars must leave little doubt."""
     side, lane = board.height, _lane(board)
     is_dense = 2 * sum(car.length for car in board.cars) >= side * side
@@ -151,7 +144,7 @@ def _with_evident_size(board: RushHour, listing: Listing) -> RushHour:
     raise ambiguous("the list does not give its board's size, which may be", readings)
 
 
-def _lay_out(listing: Listing, form: str, options: Options) -> tuple[list[Car], list[Cell], Size]:
+def _lay_out(listing: CarList, form: str, options: Options) -> tuple[list[Car], list[Cell], Size]:
     axes, _, base = form.partition("from-")
     cars, size = [car for _, car in listing.listed], listing.size
     if sum(car.length for car in cars) > MAX_LISTED_CELLS:

@@ -16,7 +16,6 @@ from puzzles.importers.lines import is_comment, is_long_board
 from puzzles.importers.options import (
     NO_OPTIONS,
     TOKEN_RULES,
-    Found,
     Numbered,
     Options,
     apply_options,
@@ -25,7 +24,7 @@ from puzzles.importers.options import (
 )
 from puzzles.importers.scanning import scan_boards
 from puzzles.model.puzzle import Puzzle
-from puzzles.text.decoding import FilePath, read_lines, read_text, source_name, split_lines
+from puzzles.text.decoding import read_lines, read_text, source_name, split_lines
 from puzzles.text.documents import Table, parse_document
 from puzzles.text.limits import (
     MAX_CHARACTERS,
@@ -36,10 +35,12 @@ from puzzles.text.limits import (
     past_limit,
 )
 from puzzles.text.lookalikes import plain
+from puzzles.text.sources import FilePath
 
 __all__ = ["Entry", "Options", "Pair", "apply_options", "parse_entries", "read_entries"]
 
 Pair = tuple[FilePath, FilePath]  # A DIMACS graph and its tokens.
+_Placed = tuple[int, Puzzle | Table | InputError]  # After the line on which it begins.
 _HEAD = 500  # The form shows within this many lines that are not blank or comments.
 _TITLE = 3  # More lines than this above a board are prose, in which it may be a mere example.
 # How other languages begin. An error about a board or about JSON would mislead their users.
@@ -101,7 +102,7 @@ def _is_board(argument: str) -> bool:
 def _entries(texts: Iterable[str], name: str, options: Options) -> Iterator[Entry]:
     """Labels have a line number if there is more than one entry, so the first must wait."""
 
-    def entry(found: tuple[int, Puzzle | Table | InputError], numbered: bool) -> Entry:
+    def entry(found: _Placed, numbered: bool) -> Entry:
         number, content = found
         content = content.at(name) if isinstance(content, InputError) else content
         return Entry(f"{name}:{number}" if numbered and number else name, content)
@@ -114,19 +115,12 @@ def _entries(texts: Iterable[str], name: str, options: Options) -> Iterator[Entr
         yield entry(found, True)
 
 
-def _find(
-    texts: Iterable[str], name: str, options: Options
-) -> Iterator[tuple[int, Puzzle | Table | InputError]]:
+def _find(texts: Iterable[str], name: str, options: Options) -> Iterator[_Placed]:
     """What the text holds. A fault that stops the reading comes last."""
     feed = _Feed(texts)
     try:
         check_options(options)
-        lines = iter(feed)
-        head, form = _sniff(lines, name)
-        if form == "toml":
-            yield 1, parse_document(feed.whole_text(head), name)
-            return
-        for found in _scan(form, feed, head, lines, name, options):
+        for found in _scan(feed, name, options):
             yield found
             feed.passed(refused=isinstance(found[1], InputError))
     except InputError as error:
@@ -233,19 +227,15 @@ def _between_markers(lines: Iterable[Numbered]) -> Iterator[Numbered]:
             yield number, text
 
 
-def _scan(
-    form: str,
-    feed: _Feed,
-    head: list[Numbered],
-    rest: Iterator[Numbered],
-    name: str,
-    options: Options,
-) -> Iterator[Found]:
-    lines = chain(head, rest)
+def _scan(feed: _Feed, name: str, options: Options) -> Iterable[_Placed]:
+    rest = iter(feed)
+    head, form = _sniff(rest, name)
+    if form == "toml":
+        return [(1, parse_document(feed.whole_text(head), name))]
     if form == "dimacs" or options.among(TOKEN_RULES):
         from puzzles.importers.dimacs import read_tokens
 
-        return iter([(0, read_tokens(feed.whole_text(head), name, options))])
+        return [(0, read_tokens(feed.whole_text(head), name, options))]
     if form == "json":
         from puzzles.importers.objects import scan_objects
 
@@ -254,5 +244,5 @@ def _scan(
     if form == "tables":
         from puzzles.importers.tables import scan_tables
 
-        return scan_tables(lines, name, options)
-    return scan_boards(_between_markers(rest) if form == "rh" else lines, options)
+        return scan_tables(chain(head, rest), name, options)
+    return scan_boards(_between_markers(rest) if form == "rh" else chain(head, rest), options)

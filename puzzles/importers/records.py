@@ -10,7 +10,7 @@ from typing import NamedTuple
 from puzzles.errors import InputError, quoted, suggestion
 from puzzles.families.keys.boards import read_size
 from puzzles.families.rush_hour import Car, RushHour
-from puzzles.importers.geometry import Listed, Listing, labelled_board, only_board
+from puzzles.importers.geometry import CarList, labelled_board, only_board
 from puzzles.importers.options import FIELDS, GEOMETRIES, Options, ambiguous
 from puzzles.importers.special import USUAL_NAMES
 from puzzles.model.grid import Size
@@ -110,7 +110,7 @@ def _layouts(rows: Sequence[Record]) -> list[tuple[str, ...]]:
     return layouts
 
 
-def _listing(table: Records, fields: Sequence[str], size: Size | None) -> Listing:
+def _listing(table: Records, fields: Sequence[str], size: Size | None) -> CarList:
     titles = table.titles if len(table.titles) == len(fields) else fields
     _check_fields(fields, titles, table)
     listed, told, hinted = [], [], []
@@ -118,7 +118,7 @@ def _listing(table: Records, fields: Sequence[str], size: Size | None) -> Listin
         try:
             values = _values(cells, fields, titles)
             values.setdefault("car", car_name(index) if table.is_jam else str(index + 1))
-            listed.append(Listed(line, _car(values, titles[fields.index("orientation")])))
+            listed.append((line, _car(values, titles[fields.index("orientation")])))
             hinted += [values["car"]] * any(c.lower() in USUAL_NAMES for c in cells if len(c) > 2)
             told += [values["car"]] * _truth(values.get("special", ""))
         except InputError as error:
@@ -128,7 +128,7 @@ def _listing(table: Records, fields: Sequence[str], size: Size | None) -> Listin
     is_card = "length" not in fields and size is None
     special = "A" if table.is_jam else told[0] if told else None
     hinted = hinted if len(hinted) == 1 else []
-    return Listing(listed, (6, 6) if is_card else size, special, "position" in fields, hinted)
+    return CarList(listed, (6, 6) if is_card else size, special, "position" in fields, hinted)
 
 
 def _check_fields(fields: Sequence[str], titles: Sequence[str], table: Records) -> None:

@@ -20,14 +20,14 @@ _SETTING = (
 
 
 def scan_boards(texts: Iterable[Numbered], options: Options) -> Iterator[Found]:
-    pending: _Drawing | None = None
+    pending: _Rows | None = None
     for part in _parts(classify(texts), options):
-        if pending and isinstance(part, _Drawing) and pending.continues_in(part):
+        if pending and isinstance(part, _Rows) and pending.continues_in(part):
             pending.extend(part)
             continue
         if pending:
             yield from pending.read(options)
-        pending = part if isinstance(part, _Drawing) else None
+        pending = part if isinstance(part, _Rows) else None
         if isinstance(part, Line):
             yield attempt(part.number, _listed, part, options)
     if pending:
@@ -41,9 +41,9 @@ def _listed(line: Line, options: Options) -> Puzzle:
     return listed_board(line, options)
 
 
-def _parts(lines: Iterable[Line], options: Options) -> Iterator["Line | _Drawing"]:
+def _parts(lines: Iterable[Line], options: Options) -> Iterator["Line | _Rows"]:
     """Each line that stands for a whole board, and each unbroken run of rows."""
-    run: _Drawing | None = None
+    run: _Rows | None = None
     above: list[Line] = []  # The last few lines since a row or a board.
     in_list = has_titles = False
     are_lines = "lines" in options.forms
@@ -61,7 +61,7 @@ def _parts(lines: Iterable[Line], options: Options) -> Iterator["Line | _Drawing
             yield from [] if is_blank else [line]
             above, in_list = [], not is_blank
         elif line.kind == ROW:
-            run, above = run or _Drawing(above, line), []
+            run, above = run or _Rows(above, line), []
             run.add(line)
             if len(run.rows) == _ENOUGH and is_list(run.rows, options):
                 yield from (row for row in run.rows if row.joined.strip())
@@ -86,7 +86,7 @@ def _refuse_settings(line: Line, options: Options) -> None:
             raise InputError(cause, line=line.number)
 
 
-class _Drawing:
+class _Rows:
     """Rows that belong together, and what stands just above and below them."""
 
     def __init__(self, above: list[Line], first: Line) -> None:
@@ -120,14 +120,14 @@ class _Drawing:
             except InputError as error:
                 raise error.at(None, self.rows[0].number) from None
 
-    def trimmed(self) -> Iterator["_Drawing"]:
+    def trimmed(self) -> Iterator["_Rows"]:
         """This drawing without a blank margin, unless it is all blank."""
         if self.symbols:
             if self.marks_empties:
                 self.rows = [row for row in self.rows if row.joined.strip()]
             yield self
 
-    def continues_in(self, other: "_Drawing") -> bool:
+    def continues_in(self, other: "_Rows") -> bool:
         """Whether a blank line, a comment or a damaged row has cut one board in two."""
         if other.header or (other.is_introduced and len(self.rows) == self.width):
             return False
@@ -142,7 +142,7 @@ class _Drawing:
         shared = (self.symbols & other.symbols) - (MARKS - {"="})
         return "=" not in shared and all(row.count(car) == 1 for car in shared for row in seam)
 
-    def extend(self, other: "_Drawing") -> None:
+    def extend(self, other: "_Rows") -> None:
         self.breaks.append(other.rows[0])
         self.touching += other.touching
         for row in other.rows:

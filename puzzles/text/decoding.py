@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from puzzles.errors import InputError, plain_reason
 from puzzles.text.limits import MAX_CHARACTERS, past_limit
-from puzzles.text.sources import note
+from puzzles.text.sources import FilePath, note
 
 STANDARD_INPUT = "-"
 _CHUNK = 1 << 16
@@ -18,8 +18,6 @@ _ENCODINGS = (
 )  # fmt: skip
 _BINARY = "this is binary data, not text; save the puzzle as plain text or CSV"
 _CONTROLS = dict.fromkeys(code for code in range(32) if chr(code) not in "\t\n\r\f\x1a")
-
-FilePath = str | os.PathLike[str]
 
 
 def _decoded(stream: io.BufferedIOBase) -> Iterator[str]:
