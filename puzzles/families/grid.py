@@ -71,13 +71,13 @@ class Grid(Puzzle):
         for value in self.conserved:
             if self.counts[value] == 1 and all(value in r.before for r in self.rewrites):
                 self.walker = self.walker or Walker(value, len(self.start))
-        self.oriented: list[Oriented] = []
+        self.oriented_rules: list[Oriented] = []
         for rewrite in self.rewrites:
-            self.oriented.append(self._orient(rewrite))
+            self.oriented_rules.append(self._orient(rewrite))
         check_moves(
             sum(
                 count
-                for rewrite, _, led_at, _ in self.oriented
+                for rewrite, _, led_at, _ in self.oriented_rules
                 for value, count in self.counts.items()
                 if rewrite.before[led_at] in self._values[value]
             )
@@ -97,7 +97,7 @@ class Grid(Puzzle):
         # Rules that could both apply at one square get different names.
         rivals = [
             other
-            for other in self.oriented
+            for other in self.oriented_rules
             if other.rewrite.way == way
             and all(
                 before[at] == value
@@ -123,7 +123,7 @@ class Grid(Puzzle):
         return self.words[value]
 
     def lead(self, cell: int, value: int) -> Iterator[Move]:
-        for (way, before, after), named_at, led_at, ending in self.oriented:
+        for (way, before, after), named_at, led_at, ending in self.oriented_rules:
             if before[led_at] == value and (run := self._run(cell, way, led_at, len(before))):
                 needs = [*map(equals, run, before)]
                 if all(old in self.values(at) for at, old in zip(run, before, strict=True)):
@@ -145,7 +145,7 @@ class Grid(Puzzle):
         cell = (int(match[1]) - 1) * self.width + int(match[2]) - 1
         return {
             run[led_at]: None
-            for (way, before, _), named_at, led_at, ending in self.oriented
+            for (way, before, _), named_at, led_at, ending in self.oriented_rules
             if ending == match[3] and (run := self._run(cell, way, named_at, len(before)))
         }
 

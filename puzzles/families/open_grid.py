@@ -52,7 +52,7 @@ class OpenGrid(OpenPuzzle):
         }
         if len(self.rules.guises) == 1:
             self.walker = Walker(self.rules.agent, self.agent)
-        check_moves(len(grid.oriented) * sum(not self.is_wall(c) for c in range(self.agent)))
+        check_moves(len(grid.oriented_rules) * sum(not self.is_wall(c) for c in range(self.agent)))
         self.moves = [*self._comings_and_goings(), *self._rewritings()]
 
     def _port(self, name: str, ways: Sequence[tuple[Cell, str]]) -> Port:
@@ -115,7 +115,7 @@ class OpenGrid(OpenPuzzle):
         leak_at = {c: n for n, each in enumerate(self.corridors, FIRST_LEAK) for c in each.cells}
         harmless, inside = (self.rules.agent, self.rules.empty), equals(self.agent, INSIDE)
         for first in range(self.agent):
-            for rewrite, named_at, _, ending in self.grid.oriented:
+            for rewrite, named_at, _, ending in self.grid.oriented_rules:
                 if not (run := self._run(first, rewrite)):
                     continue
                 cells = list(zip(run, rewrite.before, rewrite.after, strict=True))
