@@ -140,6 +140,16 @@ def test_a_dip_that_reaches_a_door_breaks_the_edges_guarantee(meets):
     assert result.verdict == "refuted" and result.moves
 
 
+@pytest.mark.parametrize("planar", ["true", "false"])
+def test_a_move_that_could_be_two_events_is_never_passed_over(meets, planar):
+    """The w of two joints are neighbours. Only the promise keeps the bubble from joining dips."""
+    text = (FOLDER / "and.toml").read_text().replace("planar = true", f"planar = {planar}")
+    assert meets("small/and", text).verdict == "proved"
+    lawless = text[: text.index("[[promises]]")] + text[text.index("[[possible]]") :]
+    result = meets("small/and", lawless)
+    assert result.verdict == "unknown" and "one move could be an event at" in result.reason
+
+
 def test_the_gadgets_own_assumptions_do_not_count(meets):
     head, _, tail = (FOLDER / "and.toml").read_text().partition("[[promises]]")
     result = meets("and", head + tail[tail.index("[[guarantees]]") :])

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import permutations
 from typing import NamedTuple
 
 from puzzles.files.contracts.contract import Contract
@@ -183,12 +184,13 @@ def _joint_states(joint: JointVertices, words: Vocabulary) -> dict[str, Conditio
 
 def _blur(joints: Mapping[str, JointVertices], contract: Contract) -> str | None:
     """An edge between the w of two joints could be entered at one and left at the other at once."""
-    for number, role in enumerate(contract.ports):
-        dipped = [stage for stage in contract.stages if stage.ports[number] == "dip_in"]
-        for name, other in joints.items() if dipped else ():
-            may_enter = any(f"enter {name}" in {*each.onward, *each.breaches} for each in dipped)
-            if other.w == joints[role.name].by_w and may_enter:
-                return f"one move could be an event at {role.name} and at {name}; part them"
+    names = [role.name for role in contract.ports]
+    for (left, one), (entered, other) in permutations(joints.items(), 2):
+        for stage in contract.stages if other.w == one.by_w else ():
+            states = stage.ports[names.index(left)], stage.ports[names.index(entered)]
+            may_enter = f"enter {entered}" in {*stage.onward, *stage.breaches}
+            if states == ("dip_in", "locked") and may_enter:
+                return f"one move could be an event at {left} and at {entered}; part them"
     return None
 
 

@@ -179,7 +179,8 @@ def _meets(gadget: Gadget, claim: Claim) -> Plan:
         return planned._replace(
             incomplete="a contract is met from one start; direct the open edges"
         )
-    return planned._replace(incomplete=shape.unplaced_ports(gadget)) if contract.planar else planned
+    unplaced = shape.unplaced_ports(gadget) if contract.planar else None
+    return planned._replace(incomplete=unplaced or planned.incomplete)
 
 
 _COMPILERS: dict[str, Callable[[Gadget, Claim, Limits], Iterable[Task]]] = {
