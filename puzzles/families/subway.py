@@ -177,9 +177,6 @@ class Subway(TokenPuzzle):
             )
         return any_of(ways)
 
-    def escaped(self) -> Condition:
-        return self._special(OUTSIDE) if self.special_colour else super().escaped()
-
     def graph(self) -> Sequence[Link]:
         return [Link(*edge[:3]) for edge in self.edges]
 

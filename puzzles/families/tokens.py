@@ -232,6 +232,9 @@ class TokenPuzzle(Puzzle):
             return FALSE
         return equals(place, *self.tokens_of(self.colour(colour)))
 
+    def escaped(self) -> Condition:
+        return self._special(OUTSIDE) if self.special_colour and self.outside is not None else FALSE
+
     def _special(self, name: str) -> Condition:
         if self.special_colour is None:
             raise InputError("there is no special token; give the puzzle a goal")

@@ -202,6 +202,25 @@ def test_a_contract_of_openings_remembers_facts(meets):
     assert (straight.verdict, straight.moves) == ("refuted", ["r1c2R"])
 
 
+def test_a_special_car_may_not_get_out_either(meets):
+    contract = 'contract = "c"\nports = [{ name = "a", kind = "opening" }]\n'
+    contract += 'possible = [{ name = "it is won", play = ["...", "win"] }]\n'
+    board = (
+        'puzzle = "1x1-rush-hour"\nboard = "=-"\nports = [{ name = "a", stubs = "r1c1 left" }]\n'
+    )
+    result = meets(board, contract)
+    assert (result.verdict, result.moves) == ("refuted", ["r1c1L"]) and "gets out" in result.reason
+    assert meets(board, contract, "r1c1 left", "r1c2 top").verdict == "proved"
+
+
+def test_a_subway_graph_may_have_predicate_ports(meets):
+    graph = 'puzzle = "subway-shuffle"\nedges = ["x -- y red"]\ntokens.red = ["x"]\n'
+    ports = 'ports = [{ name = "a", inward = "empty(y)" }]\n'
+    contract = 'contract = "c"\nports = [{ name = "a", kind = "signal", start = "inward" }]\n'
+    contract += 'possible = [{ name = "it turns", play = ["leave a"] }]\n'
+    assert meets(graph + ports, contract).verdict == "proved"
+
+
 def test_machines_grids_and_predicate_ports_have_contracts_too(meets):
     machine = (
         'puzzle = "machine"\nports = ["a", "b"]\nstart = "s"\ntransitions = ["s <-> t: a > b"]\n'

@@ -3,6 +3,7 @@
 A certificate from before then may have the right verdict, with evidence about other plays.
 """
 
+from puzzles.model.conditions import FALSE
 from puzzles.model.gadget import Claim, Gadget
 from puzzles.model.open_puzzle import OpenPuzzle
 from puzzles.model.traversing import Traversing
@@ -14,6 +15,8 @@ MEANING = 2
 def was_corrected(gadget: Gadget, claim: Claim, since: int) -> bool:
     if since >= MEANING:
         return False
+    if claim.kind == "meets" and _meets_was_corrected(gadget, claim):
+        return True
     terms = claim.subject if isinstance(claim.subject, Traversing) else None
     other = terms.other if terms else claim.reference
     sides = [gadget, *([other.gadget] if other and other.gadget else [])]
@@ -25,3 +28,8 @@ def was_corrected(gadget: Gadget, claim: Claim, since: int) -> bool:
     # A query without a start is no longer asked, and a start that `after` leads to is renamed.
     has_other_starts = not claim.game.starts or bool(claim.reference and claim.reference.after)
     return closes_a_corridor or may_name_ways or has_other_starts
+
+
+def _meets_was_corrected(gadget: Gadget, claim: Claim) -> bool:
+    """The special car of a board was not watched."""
+    return gadget.puzzle.escaped() != FALSE and not gadget.puzzle.shares_vertices

@@ -115,7 +115,7 @@ def _compare_outlines(gadget: Gadget, contract: Contract) -> None:
     if sorted(ours) != sorted(theirs) or not in_order:
         raise Misfit(f"its ports are {', '.join(ours) or 'none'}, not {', '.join(theirs)}")
     vertices = Counter(vertex for port in gadget.ports for vertex in port.vertices)
-    if gadget.puzzle.shares_vertices and max(vertices.values()) > 1:
+    if gadget.puzzle.shares_vertices and max(vertices.values(), default=0) > 1:
         raise Misfit(f"two of its ports share {vertices.most_common(1)[0][0]}")
     if (gadget.puzzle.goal is not None) != contract.has_goal:
         raise Misfit("it needs a goal" if contract.has_goal else "it may have no goal")
