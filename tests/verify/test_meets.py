@@ -196,6 +196,15 @@ def test_a_promise_excuses_only_what_it_covers(meets):
     assert meets(LOGIC, WIRE + HELD + promise, "edges", 'free = ["v"]\nedges').moves == list("bab")
 
 
+def test_a_promise_that_the_gadget_makes_false_excuses_nothing(meets):
+    contract = THROUGH[: THROUGH.index("possible")].replace(', off = "enter b"', "")
+    contract += 'promises = [{ name = "p", always = "not crossed" }]\n'
+    contract += 'guarantees = [{ name = "g", when = "crossed", forbid = "leave a" },\n'
+    contract += '  { name = "h", when = "not crossed", forbid = "enter b" }]\n'
+    result = meets(BEND, contract)
+    assert result.verdict == "refuted" and 'guarantee "g"' in result.reason
+
+
 def test_a_contract_of_openings_remembers_facts(meets):
     assert meets(BEND, THROUGH).verdict == "proved"
     straight = meets(BEND, THROUGH, "r1c2 top", "r1c2 right")

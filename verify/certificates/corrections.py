@@ -7,6 +7,7 @@ from puzzles.model.conditions import FALSE
 from puzzles.model.gadget import Claim, Gadget
 from puzzles.model.open_puzzle import OpenPuzzle
 from puzzles.model.traversing import Traversing
+from puzzles.text.documents import Table
 
 # A certificate says under which meaning it was written. One that does not say had the first.
 MEANING = 2
@@ -31,5 +32,7 @@ def was_corrected(gadget: Gadget, claim: Claim, since: int) -> bool:
 
 
 def _meets_was_corrected(gadget: Gadget, claim: Claim) -> bool:
-    """The special car of a board was not watched."""
-    return gadget.puzzle.escaped() != FALSE and not gadget.puzzle.shares_vertices
+    """The special car of a board was not watched, and a promise with `always` excused too much."""
+    promises = Table(claim.written).table("meets").tables("promises")
+    on_a_board = gadget.puzzle.escaped() != FALSE and not gadget.puzzle.shares_vertices
+    return on_a_board or any("always" in promise for promise in promises)

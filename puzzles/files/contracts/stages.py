@@ -35,7 +35,9 @@ class PortRule(NamedTuple):
         listed = event in self.events
         # A win is a state that lasts, so only a rule that names it can rule it out.
         barred = listed != self.only and (listed or event != WIN)
-        return (barred and holds(self.when, before)) or not holds(self.always, after)
+        # The gadget may have made a promise false, and that binds the neighbours to nothing.
+        falsifies = holds(self.always, before) and not holds(self.always, after)
+        return (barred and holds(self.when, before)) or falsifies
 
 
 class Stage(NamedTuple):
