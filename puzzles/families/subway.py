@@ -64,6 +64,7 @@ class Subway(TokenPuzzle):
         self.kind = "oriented-subway-shuffle" if oriented else "subway-shuffle"
         self.edges, self.tokens = tuple(edges), dict(tokens)
         self.oriented, self.special, self.target = oriented, special, target
+        self.turns_edges = oriented
         self.doors, self.title, self.positions = frozenset(doors), title, dict(positions or {})
         names = dict.fromkeys([*ends(self.edges), *self.tokens, *isolated])
         self.vertices = tuple(name for name in names if name not in self.doors)

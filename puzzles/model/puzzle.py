@@ -91,7 +91,7 @@ class Puzzle(ABC):
     # Whether the claim valid_vertices applies to its graph.
     limits_degree: bool = False
     # Whether tokens go along the arrows of its graph and turn them, as a contract's joints need.
-    oriented: bool = False
+    turns_edges: bool = False
     # Whether a port's vertices are a neighbour's too, so that no other port may have them.
     shares_vertices: bool = False
     # How many bubbles it has, if it is played by moving tokens into them.

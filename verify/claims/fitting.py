@@ -125,7 +125,7 @@ def _compare_outlines(gadget: Gadget, contract: Contract) -> None:
 
 def _around(gadget: Gadget, vertex: str) -> list[tuple[str, str]]:
     """The colour and far end of each edge at a vertex of an oriented graph."""
-    if not gadget.puzzle.oriented:
+    if not gadget.puzzle.turns_edges:
         raise Misfit("joints, entrances and exits need an oriented Subway Shuffle graph")
     touching = (edge for edge in gadget.puzzle.graph() or () if vertex in edge[:2])
     return sorted((e.colour, e.head if e.tail == vertex else e.tail) for e in touching)
