@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable, Mapping
 from gadgetcheck.pictures.boards import RED
 from gadgetcheck.pictures.palette import COLOURS, shade
 from gadgetcheck.pictures.scene import Line, Look, Paint, Path, Point, Text
-from puzzles.model.grid import Cell
+from puzzles.model.grid import Cell, point_of
 from puzzles.model.layout import Shape
+from puzzles.model.plane import coastline, ring
 
 TINTS = [COLOURS[name] for name in ("blue", "orange", "green", "purple", "cyan", "brown", "olive")]
 
@@ -24,7 +25,7 @@ def block_looks(pieces: Mapping[int, Shape], special: Collection[int]) -> dict[i
 
 
 def body_of(squares: Iterable[Cell]) -> Line:
-    return tuple(complex(column, row) for row, column in squares)
+    return tuple(map(point_of, squares))
 
 
 def _middle(squares: Collection[Cell]) -> Point:
@@ -39,22 +40,17 @@ def _middle(squares: Collection[Cell]) -> Point:
 def outline(body: Line, inset: float) -> tuple[Line, ...]:
     """The rims of a set of squares, a little inside it. That of a hole goes the other way round."""
     inside = dict.fromkeys(body)
-    # A side is a square, and the way in which one walks along it with the square on the right.
     sides = {
         (at, way): None for at in inside for way in (1, 1j, -1, -1j) if at - way * 1j not in inside
     }
     rims = []
     while sides:
-        (at, way), corners = next(iter(sides)), []
-        while (at, way) in sides:
+        corners = []
+        for (at, way), (_, onwards) in ring(list(coastline(next(iter(sides)), inside))):
             del sides[at, way]
-            if at + way not in inside:
+            if onwards == way * 1j:
                 corners.append(at + way * (1 - 1j) * (0.5 - inset))
-                way *= 1j
-            elif at + way * (1 - 1j) in inside:
+            elif onwards != way:
                 corners.append(at + way * complex(0.5 + inset, inset - 0.5))
-                at, way = at + way * (1 - 1j), way * -1j
-            else:
-                at += way
         rims.append((*corners, corners[0]))
     return tuple(rims)

@@ -1,11 +1,10 @@
 """A first drawing of a connected planar graph: crossing-free, though uneven."""
 
-from contextlib import suppress
-
 import networkx as nx
 import numpy as np
 
 from gadgetcheck.pictures.forces import Indices, Points, gather, pairs_of
+from puzzles.model import plane
 
 Face = list[int]
 HUB = -1
@@ -13,36 +12,21 @@ HUB = -1
 
 def faces_of(graph: "nx.Graph[int]", outer: list[int]) -> list[Face] | None:
     """Each face's walk, the outer face first, or None if the graph is not planar."""
-    spokes = [(HUB, node) for node in outer]
-    rim = list(zip(outer, outer[1:] + outer[:1], strict=True)) if len(outer) > 3 else []
-    # A wheel round the outer nodes forces them on to one face, in order.
-    for extra in (spokes + rim, spokes, []) if outer else ([],):
-        planar, embedding = nx.check_planarity(nx.Graph([*graph.edges, *extra]))
-        if planar:
+    spokes = plane.spokes(HUB, outer)
+    # Spokes force the outer nodes on to one face, and a wheel also puts them in order.
+    for extra in (plane.wheel(HUB, outer) if len(outer) > 3 else spokes, spokes, []):
+        if (turning := plane.embedding([*graph.edges, *extra])) is not None:
             break
-    else:
-        return None
-    assert isinstance(embedding, nx.PlanarEmbedding)
-    turning = {
-        v: [w for w in embedding.neighbors_cw_order(v) if w == HUB or w in graph[v]] for v in graph
-    }
+        if not extra:
+            return None
+    assert turning is not None
     first = []
     if extra:
-        around = turning[outer[0]]
+        around = [w for w in turning[outer[0]] if w == HUB or w in graph[outer[0]]]
         first = [(outer[0], around[(around.index(HUB) + 1) % len(around)])]
-    following: dict[tuple[int, int], tuple[int, int]] = {}
-    for v, around in turning.items():
-        with suppress(ValueError):
-            around.remove(HUB)
-        following |= {(w, v): (v, around[(n + 1) % len(around)]) for n, w in enumerate(around)}
-    faces = []
-    for step in [*first, *following]:
-        face = []
-        while step in following:
-            face.append(step[0])
-            step = following.pop(step)
-        if face:
-            faces.append(face)
+    rotations = [[(v, w) for w in turning[v] if w in graph[v]] for v in graph]
+    first += ((w, v) for darts in rotations for v, w in darts)
+    faces = [[v for v, _ in face] for face in plane.faces(rotations, lambda d: d[::-1], first)]
     if not extra:
         faces.sort(key=len, reverse=True)
         faces.insert(0, faces.pop(_shallowest(faces)))

@@ -4,11 +4,13 @@ Edge i has two darts: 2i leaves its first end, and 2i + 1 leaves its second.
 """
 
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import chain
 from typing import TypeVar
 
 import networkx as nx
 
 from puzzles.errors import InputError
+from puzzles.model import plane
 
 Node = TypeVar("Node", bound=Hashable)
 
@@ -27,14 +29,10 @@ def embed(edges: Sequence[tuple[Node, Node]]) -> dict[Node, list[int]]:
     number = {node: ~index for index, node in enumerate(nodes)}
     # A vertex in the middle of each edge keeps parallel edges apart.
     halves = [(number[end], index) for index, edge in enumerate(edges) for end in edge]
-    _, embedding = nx.check_planarity(nx.Graph(halves))
-    if not isinstance(embedding, nx.PlanarEmbedding):
+    if (around := plane.embedding(halves)) is None:
         knot = ", ".join(sorted(map(str, _knot(list(edges)))))
         raise NotPlanar(f"the graph is not planar: the paths between {knot} must cross")
-    return {
-        node: [2 * i + (edges[i][0] != node) for i in embedding.neighbors_cw_order(number[node])]
-        for node in nodes
-    }
+    return {node: [2 * i + (edges[i][0] != node) for i in around[number[node]]] for node in nodes}
 
 
 def _knot(edges: list[tuple[Node, Node]]) -> list[Node]:
@@ -51,16 +49,5 @@ def _knot(edges: list[tuple[Node, Node]]) -> list[Node]:
 
 def faces(rotations: Iterable[Sequence[int]]) -> list[list[int]]:
     """The darts of each face, in the order of a walk that has the face on its left."""
-    following = {}
-    for darts in rotations:
-        for dart, after in zip(darts, [*darts[1:], *darts[:1]], strict=True):
-            following[reverse(dart)] = after
-    found = []
-    for dart in sorted(following):
-        face = []
-        while dart in following:
-            face.append(dart)
-            dart = following.pop(dart)
-        if face:
-            found.append(face)
-    return found
+    listed = list(rotations)
+    return plane.faces(listed, reverse, first=sorted(chain(*listed)))

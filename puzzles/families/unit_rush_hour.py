@@ -151,7 +151,7 @@ class UnitRushHour(TokenPuzzle):
         return [text[left : left + self.width] for left in range(0, self.places, self.width)]
 
     def layout(self) -> Layout:
-        return Layout((self.height, self.width))
+        return Layout((self.height, self.width), openings=self.openings)
 
     def graph(self) -> Sequence[Link]:
         return [Link(self.cell_name(t.tail), self.cell_name(t.head)) for t in self.tracks()]

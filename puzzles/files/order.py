@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
-from puzzles.families.open_grid import OpenGrid
-from puzzles.families.unit_rush_hour import UnitRushHour
 from puzzles.model.gadget import Gadget
 from puzzles.model.grid import SIDES, Cell
 from puzzles.model.ports import Crossing
@@ -35,13 +33,11 @@ def port_order(gadget: Gadget, gates: Mapping[str, Crossing] | None = None) -> l
 
 
 def stubs_of(gadget: Gadget) -> dict[str, tuple[Cell, str]]:
-    puzzle = gadget.puzzle
-    if isinstance(puzzle, OpenGrid):
-        return {name: (cell, side) for name, cell, side, _ in puzzle.corridors}
-    if isinstance(puzzle, UnitRushHour) and puzzle.openings:
+    """On a board, the square and side at which each way through a port lies."""
+    if (layout := gadget.puzzle.layout()).openings:
         ways = (way.name for way in gadget.crossings if way.inward is None)
-        return dict(zip(ways, puzzle.openings, strict=True))
-    return {}
+        return dict(zip(ways, layout.openings, strict=True))
+    return {name: (cell, side) for name, cell, side, _ in layout.corridors}
 
 
 def _on_the_rim(gadget: Gadget, stubs: Mapping[str, tuple[Cell, str]]) -> dict[str, Cell] | None:

@@ -15,6 +15,11 @@ def cell_name(cell: Cell) -> str:
     return f"r{cell[0] + 1}c{cell[1] + 1}"
 
 
+def point_of(cell: Cell) -> complex:
+    """A cell, or a step, as its column plus 1j times its row."""
+    return complex(cell[1], cell[0])
+
+
 def read_cell(name: str, height: int, width: int) -> Cell:
     match = re.fullmatch(r"r([0-9]{1,6})c([0-9]{1,6})", name)
     if not match:

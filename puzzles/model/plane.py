@@ -1,15 +1,18 @@
-"""Graphs in the plane: cyclic orders, the wheel that holds ports in one, and faces.
+"""Graphs in the plane: cyclic orders, the wheel that holds ports in one, faces and outlines.
 
 A drawing is known, up to stretching, by its rotations: the clockwise order of the edges round each
 vertex. A dart is an edge as seen from one of its ends.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=Hashable)
 Dart = TypeVar("Dart", bound=Hashable)
+# A side of a square: the square, and the step along that side which has the square on its right.
+# Both are a column plus 1j times a row, so multiplying a step by 1j turns it to the right.
+Shore = tuple[complex, complex]
 
 
 def turnings(order: Sequence[Node], mirrored: bool = True) -> list[tuple[Node, ...]]:
@@ -76,3 +79,17 @@ def faces(
             found.append(list(walk(start, lambda dart: clockwise[reverse(dart)])))
             walked.update(found[-1])
     return found
+
+
+def coastline(first: Shore, squares: Collection[complex]) -> Iterator[Shore]:
+    """Once round these squares, or round a hole in them, with the left hand on the wall."""
+
+    def following(shore: Shore) -> Shore:
+        at, way = shore
+        if at + way not in squares:
+            return at, way * 1j
+        if (corner := at + way * (1 - 1j)) in squares:
+            return corner, way * -1j
+        return at + way, way
+
+    return walk(first, following)

@@ -2,7 +2,7 @@
 
 from itertools import permutations
 
-from puzzles.model.plane import embedding, faces, ring, same_order, turnings, wheel
+from puzzles.model.plane import coastline, embedding, faces, ring, same_order, turnings, wheel
 
 
 def test_a_cyclic_order_may_be_turned_and_perhaps_mirrored():
@@ -28,3 +28,9 @@ def test_a_wheel_has_a_triangle_for_each_spoke_and_one_face_outside():
 def test_a_walk_passes_a_dart_that_leads_nowhere():
     joined = {"b": "x", "x": "b"}
     assert faces(["abc", "xy"], lambda dart: joined.get(dart, dart)) == [list("abyxc")]
+
+
+def test_a_coastline_passes_each_side_of_one_shore():
+    lake = {complex(column, row) for column in range(3) for row in range(3)} - {1 + 1j}
+    assert len(set(coastline((0, 1), lake))) == 12
+    assert [square for square, _ in coastline((1, -1), lake)] == [1, 1j, 1 + 2j, 2 + 1j]

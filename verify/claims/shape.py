@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import pairwise
 
 from puzzles.model.gadget import Claim, Gadget
+from puzzles.files.order import UNORDERED, port_order
+from puzzles.model.plane import ring, same_order, spokes
 from puzzles.model.puzzle import Link
+from verify.claims.coast import Coast
 
 OUTSIDE = "outside"
 MOST_EDGES = 3
 MOST_OF_ONE_COLOUR = 2
+OUT_OF_ORDER = "its ports cannot lie on the outer face in this order"
 
 
 def is_valid_vertex(colours: Iterable[str]) -> bool:
@@ -42,9 +45,7 @@ def invalid_among(edges: Iterable[Link], gadget: Gadget) -> str | None:
 
 
 def crossing_edges(gadget: Gadget) -> str | None:
-    """Ports are in order on the outer face exactly if a wheel can be drawn round the gadget."""
-    import networkx as nx
-
+    """Why the gadget cannot be drawn without a crossing, with its ports outside and in order."""
     if (links := gadget.puzzle.graph()) is None:
         return "it is no graph"
     if any(port.is_predicate for port in gadget.ports):
@@ -54,17 +55,32 @@ def crossing_edges(gadget: Gadget) -> str | None:
         if fault := _enclosed_port(part) if part.puzzle.layout().size else crossing_edges(part):
             return f"in its part {name}, {fault}"
     edges, terminals = _graph(gadget, links)
-    graph: nx.Graph[Hashable] = nx.Graph(edges)
+    return (
+        _forced_crossing("it is not planar", edges, [])
+        or (_forced_crossing(OUT_OF_ORDER, edges, terminals) if terminals else None)
+        or _enclosed_port(gadget)
+        or _misplaced_ports(gadget)
+    )
+
+
+def _with_wheel(
+    edges: Sequence[tuple[str, str]], terminals: Sequence[str]
+) -> list[tuple[Hashable, Hashable]]:
+    """A graph that is planar exactly if this one is, with these vertices outside and in order."""
+    # The rim has vertices of its own, since two ports may reach the same vertex.
+    rim: list[Hashable] = [("rim", i) for i in range(len(terminals))]
+    return [*edges, *ring(rim), *zip(rim, terminals, strict=True), *spokes(("hub",), rim)]
+
+
+def _forced_crossing(
+    problem: str, edges: Sequence[tuple[str, str]], terminals: Sequence[str]
+) -> str | None:
+    import networkx as nx
+
+    graph = nx.Graph(_with_wheel(edges, terminals))
     planar, obstacle = nx.check_planarity(graph, counterexample=len(edges) < 1000)
-    problem = "it is not planar"
-    if planar and terminals:
-        rim = [("rim", i) for i in range(len(terminals))]
-        graph.add_edges_from([*pairwise([*rim, rim[0]]), *zip(rim, terminals, strict=True)])
-        graph.add_edges_from((("hub",), node) for node in rim)
-        planar, obstacle = nx.check_planarity(graph, counterexample=len(edges) < 1000)
-        problem = "its ports cannot lie on the outer face in this order"
     if planar:
-        return _enclosed_port(gadget) or _misplaced_ports(gadget)
+        return None
     inner = [sorted(e) for e in (obstacle.edges if obstacle else ()) if {*map(type, e)} == {str}]
     # In the graph of a system, "(p)" is the hub of the part p.
     if parts := sorted({end[1:-1] for edge in inner for end in edge if end.startswith("(")}):
@@ -85,17 +101,12 @@ def _graph(gadget: Gadget, links: Sequence[Link]) -> tuple[list[tuple[str, str]]
 
 
 def _enclosed_port(gadget: Gadget) -> str | None:
-    from verify.claims.coast import Coast
-
     if enclosed := Coast(gadget).enclosed():
         return f"the port {enclosed[0]} is not on the outer face: the board goes all round it"
     return None
 
 
 def _misplaced_ports(gadget: Gadget) -> str | None:
-    from puzzles.model.plane import same_order
-    from verify.claims.coast import Coast
-
     if (order := (coast := Coast(gadget)).order()) and not same_order(order, list(coast.stubs)):
         return f"on the board its ports go round in the order {', '.join(order)}; list them so"
     return None
@@ -103,9 +114,6 @@ def _misplaced_ports(gadget: Gadget) -> str | None:
 
 def unplaced_ports(gadget: Gadget) -> str | None:
     """Why it cannot be told whether the ports of a board are in order."""
-    from puzzles.files.order import UNORDERED
-    from verify.claims.coast import Coast
-
     drawn = gadget, *(part for _, part in gadget.puzzle.drawn_parts)
     return UNORDERED if any(Coast(each).order() is None for each in drawn) else None
 
@@ -116,9 +124,6 @@ def compared_order(gadget: Gadget, claim: Claim) -> tuple[bool | None, list[str]
         return None, []
     if (other := claim.reference.gadget) is None:
         return True, []
-    from puzzles.files.order import port_order
-    from puzzles.model.plane import same_order
-
     ours, theirs = port_order(gadget), port_order(other)
     if ours is None or theirs is None:
         return None, []

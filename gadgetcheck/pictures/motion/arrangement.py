@@ -5,10 +5,9 @@ So if the mirrors and the order of wires at each place come from a planar embedd
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
 from math import ceil, sqrt
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import networkx as nx
 
@@ -16,6 +15,7 @@ from gadgetcheck.pictures.motion.boxes import Seat
 from gadgetcheck.pictures.motion.wiring import FRAME, End, Heading, Wiring
 from gadgetcheck.pictures.palette import heading
 from gadgetcheck.pictures.scene import Point, bounds
+from puzzles.model.plane import embedding, same_order, wheel
 
 Place = Sequence[End]
 # Arrangements that are tried, divided by the square of the number of parts.
@@ -56,22 +56,15 @@ def _embedding(
     rings: Mapping[int, Sequence[str]], places: Sequence[Place]
 ) -> tuple[set[int], Sequence[Place]]:
     """The parts to mirror, and each place's ends in order. Each part stands in as a wheel."""
-    graph: nx.Graph[object] = nx.Graph()
-    for part, ports in rings.items():
-        rim = [(part, port) for port in ports]
-        graph.add_edges_from([*((part, end) for end in rim), *pairwise([*rim, *rim[:1]])])
-    graph.remove_edges_from(list(nx.selfloop_edges(graph)))
-    graph.add_edges_from((f"place {n}", end) for n, place in enumerate(places) for end in place)
-    planar, embedding = nx.check_planarity(graph)
-    if not planar:
+    rims = {part: [(part, port) for port in ports] for part, ports in rings.items()}
+    edges: list[tuple[Any, Any]] = [edge for part in rims for edge in wheel(part, rims[part])]
+    edges += ((f"place {n}", end) for n, place in enumerate(places) for end in place)
+    if (around := embedding(edges)) is None:
         return set(), places
-    assert isinstance(embedding, nx.PlanarEmbedding)
     mirrored = {
-        part
-        for part, ports in rings.items()
-        if len(ports) > 2 and embedding[part][part, ports[0]]["cw"] != (part, ports[1])
+        part for part, rim in rims.items() if rim and not same_order(rim, around[part], mirrored=False)
     }
-    ordered = [list(embedding.neighbors_cw_order(f"place {n}")) for n in range(len(places))]
+    ordered = [around[f"place {n}"] for n in range(len(places))]
     if FRAME in mirrored:
         return rings.keys() - mirrored, [place[::-1] for place in ordered]
     return mirrored, ordered
