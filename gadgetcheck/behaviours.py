@@ -106,19 +106,19 @@ class Behaviour:
         return "\n".join([*lines, *(f'  "{each}",' for each in self._machine.transitions), "]", ""])
 
     def svg(self) -> str:
-        from gadgetcheck.pictures import machine_svg, motion_svg
+        from gadgetcheck.pictures import machine_svg
 
         if self._portrait:
-            return motion_svg(self._portrait.machine, self._gadget.puzzle.title)
+            return machine_svg(self._portrait.machine, self._gadget.puzzle.title)
         return machine_svg(self._machine, self._gadget.puzzle.title)
 
     _repr_svg_ = svg
 
     def tikz(self) -> str:
-        from gadgetcheck.pictures import machine_tikz, motion_tikz
+        from gadgetcheck.pictures import machine_tikz
 
         if self._portrait:
-            return motion_tikz(self._portrait.machine, self._gadget.puzzle.title)
+            return machine_tikz(self._portrait.machine, self._gadget.puzzle.title)
         return machine_tikz(self._machine, self._gadget.puzzle.title)
 
     def __str__(self) -> str:

@@ -22,7 +22,7 @@ from gadgetcheck.pictures.scene import (
     line,
 )
 from gadgetcheck.pictures.wires import arrow
-from puzzles.model.grid import SIDES, Cell
+from puzzles.model.grid import SIDES, Cell, point_of
 
 # Beyond this many cells a board is drawn in plain strokes, a whole run of cells at a time.
 DETAILED = 1600
@@ -57,7 +57,7 @@ def grid_lines(height: int, width: int) -> Path:
 
 def add_gate(scene: Scene, cell: Cell, side: str, port: str = "") -> None:
     """A gap in the cell's side: a port if it has a name, and otherwise the exit."""
-    out, zoom = complex(*reversed(SIDES[side])), scene.zoom
+    out, zoom = point_of(SIDES[side]), scene.zoom
     sill = centre(cell) + out / 2
     scene.over.append(line((sill - out * 0.45j, sill + out * 0.45j), Paint(None, WHITE, 0.1)))
     pen = Paint(None, INK if port else RED, 0.07 * zoom)
@@ -70,7 +70,7 @@ def add_gate(scene: Scene, cell: Cell, side: str, port: str = "") -> None:
     scene.over += [shape for end in (near, far) for shape in arrow((middle, end), pen, 0.17 * zoom)]
     name = Text(0, clipped(port, 24), 0.3 * zoom, bold=True)
     at = far + out.real * (name.width / 2 + 0.1 * zoom) + out.imag * 0.22j * zoom
-    if 0 < far.real < scene.high.real and 0 < far.imag < scene.high.imag:
+    if scene.is_on_board(far):
         # The port faces a fixed block. Its name goes there, unless another port's already has.
         name = name._replace(size=name.size * min(1, 0.9 / name.width))
         within = sill + out / 2 + (0.26 * out if out.imag else -0.28j)

@@ -1,7 +1,7 @@
 """Rush Hour and 1x1 Rush Hour as scenes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from gadgetcheck.pictures.boards import (
     BLOCK,
@@ -25,9 +25,10 @@ from gadgetcheck.pictures.scene import (
     Look,
     Paint,
     Path,
-    Piece,
     Scene,
     Shape,
+    Sprite,
+    Subject,
     Text,
     Tiles,
     centre,
@@ -35,13 +36,10 @@ from gadgetcheck.pictures.scene import (
     line,
     shifted,
 )
-from gadgetcheck.pictures.subject import Subject
 from puzzles.families.rush_hour import Car, RushHour
 from puzzles.families.tokens import EMPTY, RETURNING
 from puzzles.families.unit_rush_hour import HORIZONTAL, SPECIAL, VERTICAL, UnitRushHour
-from puzzles.model.conditions import State
-from puzzles.model.gadget import Port
-from puzzles.model.grid import SIDES, WAYS, cell_name
+from puzzles.model.grid import SIDES, WAYS, cell_name, point_of
 
 CAR_COLOURS = {True: "b7a1dc", False: "f8c884"}
 LONG, WIDE = 0.86, 0.52
@@ -55,14 +53,12 @@ def rush_hour_scene(board: RushHour, subject: Subject) -> Scene:
     # Cars that look alike come together, so that they can be drawn as one path.
     for variable, car in sorted(enumerate(board.cars), key=lambda each: each[1].horizontal):
         way = 1 if car.horizontal else 1j
-        middle = centre(car.lane_cell(0)) + way * (car.length - 1) / 2
-        look = _car(car, car.name == board.special, detailed)
         half = way * (car.length - 1) / 2
-        scene.pieces.append(Piece(variable, middle, {0: look}, way, (-half, half)))
-        if car.name == board.special:
-            scene.still += (
-                [] if detailed else [ring(middle + way * subject.state[variable], RED, scene.zoom)]
-            )
+        middle = centre(car.lane_cell(0)) + half
+        look = _car(car, car.name == board.special, detailed)
+        scene.pieces.append(Sprite(variable, middle, {0: look}, way, (-half, half)))
+        if car.name == board.special and not detailed:
+            scene.still.append(ring(middle + way * subject.state[variable], RED, scene.zoom))
         if car.name == board.special and not board.reach:
             last = len(board.values(variable)) + car.length - 2
             add_gate(scene, car.lane_cell(0 if board.exit in ("left", "top") else last), board.exit)
@@ -85,26 +81,10 @@ def _car(car: Car, special: bool, detailed: bool) -> Look:
 
 
 def unit_scene(board: UnitRushHour, subject: Subject) -> Scene:
-    if subject.cell_map is None:
-        return _unit_scene(board, subject.ports, subject.state, ())
-    overlay = Overlay(subject.cell_map)
-    scene = _unit_scene(board, subject.ports, subject.state, list(overlay.ground()))
-    names = [*overlay.vertex_names(), *overlay.gadget_names(scene.zoom)]
-    scene.over += names
-    scene.regions = overlay.whereabouts()
-    scene.include(names)
-    return scene
-
-
-def _unit_scene(
-    board: UnitRushHour, ports: Sequence[Port], state: State, ground: Sequence[Shape]
-) -> Scene:
-    """`ground` is painted on the fixed blocks."""
-    scene, rows, detailed = (
-        board_scene(board.height, board.width),
-        board.picture(state),
-        board.places <= DETAILED,
-    )
+    overlay = subject.cell_map and Overlay(subject.cell_map)
+    ground = list(overlay.ground()) if overlay else []
+    scene, detailed = board_scene(board.height, board.width), board.places <= DETAILED
+    ports, state, rows = subject.ports, subject.state, board.picture(subject.state)
     size = complex(board.width, board.height)
     scene.under += [
         Box(size / 2, size, 0, Paint("a9afb8" if detailed and not ground else "d9dce1")),
@@ -134,12 +114,18 @@ def _unit_scene(
     for cell, side in board.openings:
         letter = next(letter for letter, step in WAYS.items() if step == SIDES[side])
         add_gate(scene, cell, side, names.get(cell_name(cell) + letter, "port"))
-        inner, outer = centre(cell), centre(cell) + complex(*reversed(SIDES[side]))
+        inner, outer = centre(cell), centre(cell) + point_of(SIDES[side])
         scene.routes[leaving := cell_name(cell) + letter] = inner, outer
         for track in board.tracks_into(cell[0] * board.width + cell[1]):
             if track.move.removesuffix(RETURNING) == board.undo(leaving):
                 scene.routes[track.move] = outer, inner
-    return ruled(scene, board.height, board.width)
+    ruled(scene, board.height, board.width)
+    if overlay:
+        labels = [*overlay.vertex_names(), *overlay.gadget_names(scene.zoom)]
+        scene.over += labels
+        scene.regions = overlay.whereabouts()
+        scene.include(labels)
+    return scene
 
 
 def _unit_car(value: int, detailed: bool) -> Look:

@@ -5,17 +5,15 @@ from typing import Any
 
 from gadgetcheck.pictures.cars import rush_hour_scene, unit_scene
 from gadgetcheck.pictures.cell_map import CellMap
-from gadgetcheck.pictures.goals import add_goal
 from gadgetcheck.pictures.graphs import logic_scene, subway_scene
 from gadgetcheck.pictures.key import finished
 from gadgetcheck.pictures.machines import machine_scene
 from gadgetcheck.pictures.marks import Marks, add_marks
-from gadgetcheck.pictures.motion.states import states_scene
+from gadgetcheck.pictures.motion.boxes import states_scene
 from gadgetcheck.pictures.motion.systems import system_scene
-from gadgetcheck.pictures.scene import Scene
+from gadgetcheck.pictures.scene import Scene, Subject
+from gadgetcheck.pictures.skeleton import vertices_scene
 from gadgetcheck.pictures.squares import squares_scene
-from gadgetcheck.pictures.subject import Subject
-from gadgetcheck.pictures.vertices import vertices_scene
 from puzzles.errors import InputError
 from puzzles.model.conditions import State, holds
 from puzzles.model.gadget import Gadget
@@ -59,7 +57,6 @@ def scene_of(
     scene = OWN_LOOKS.get(puzzle.kind, _from_layout)(puzzle, subject)
     if rotate and not scene.can_rotate:
         raise InputError("only graphs rotate: a board's moves name its rows and columns")
-    add_goal(scene, puzzle)
     add_marks(scene, gadget, marks or Marks())
     return finished(scene, _title(gadget, scene, state), bare)
 

@@ -10,8 +10,9 @@ from gadgetcheck.pictures.scene import (
     Line,
     Look,
     Paint,
-    Piece,
     Scene,
+    Sprite,
+    Subject,
     Text,
     clipped,
     disc,
@@ -19,7 +20,6 @@ from gadgetcheck.pictures.scene import (
     shifted,
 )
 from gadgetcheck.pictures.skeleton import BEYOND, LONGEST_NAME, NAME_SIZE, Skeleton
-from gadgetcheck.pictures.subject import Subject
 from gadgetcheck.pictures.wires import along, arrow, trimmed
 from puzzles.families.constraint_logic import WEIGHTS, ConstraintLogic
 from puzzles.families.subway import Subway
@@ -31,7 +31,7 @@ FREE: Look = (disc(0, 0.09, Paint(WHITE, INK, 0.025)),)
 GOAL_BAND = Paint(None, "ffe9a0", 0.3, rounded=True)
 OPEN_BAND = Paint(None, "dde1e7", 0.24, rounded=True)
 OUTSIDE_KEY = Entry(BEYOND, OUTSIDE, 0.25)
-SAMPLE = (-0.3, 0.3)
+SAMPLE, BAND_SAMPLE = (-0.3, 0.3), (-0.15, 0.15)
 
 
 def subway_scene(puzzle: Subway, subject: Subject) -> Scene:
@@ -40,7 +40,7 @@ def subway_scene(puzzle: Subway, subject: Subject) -> Scene:
             return tail, head
         return _stub(head) if tail == OUTSIDE else tail, _stub(tail) if head == OUTSIDE else head
 
-    ports, rotate = subject.ports, subject.rotate
+    ports = subject.ports
     outer = {
         port.name: list(port.vertices)
         if port.is_door
@@ -48,13 +48,8 @@ def subway_scene(puzzle: Subway, subject: Subject) -> Scene:
         for port in ports
     }
     strands = [(bundle, rank) for bundle in puzzle.bundles for rank in range(bundle.size)]
-    graph = Skeleton(
-        puzzle.vertices,
-        puzzle.positions,
-        [link(*bundle.edge[:2]) for bundle, _ in strands],
-        outer,
-        rotate,
-    )
+    links = [link(*bundle.edge[:2]) for bundle, _ in strands]
+    graph = Skeleton(puzzle.vertices, puzzle.positions, links, outer, subject.rotate)
     scene, style = graph.scene, styles(puzzle.colours)
     crossing_of = {move: way.name for port in ports for way in port.crossings for move in way.enter}
     rims = {v: RADIUS * (1.8 if v == puzzle.target else 1.15) for v in puzzle.vertices}
@@ -74,7 +69,7 @@ def subway_scene(puzzle: Subway, subject: Subject) -> Scene:
         wire = trimmed(wire, *(rims.get(end, 0.14) for end in ends))
         forward, backward = arrow(wire, pen), arrow(wire[::-1], pen)
         looks = {count: forward if rank < count else backward for count in range(size + 1)}
-        scene.pieces.append(Piece(counter, 0, looks, body=wire))
+        scene.pieces.append(Sprite(counter, 0, looks, body=wire))
     tokens = {puzzle.colour(name): style[name].token() for name in style} | {EMPTY: EMPTY_VERTEX}
     key = scene.key = [
         Entry((line((-0.45, 0.3), each.pen), *shifted(each.token(), 0.26)), name, 1)
@@ -88,7 +83,7 @@ def subway_scene(puzzle: Subway, subject: Subject) -> Scene:
     if puzzle.special_colour and puzzle.target:
         scene.under += shifted(TARGET, graph.at[puzzle.target])
         key.append(Entry(TARGET, "target", 0.66))
-    scene.pieces += [Piece(puzzle.place(v), graph.at[v], tokens) for v in puzzle.vertices]
+    scene.pieces += [Sprite(puzzle.place(v), graph.at[v], tokens) for v in puzzle.vertices]
     scene.empty = scene.walker = EMPTY_VERTEX
     scene.remarks += bubbles_outside(puzzle)
     graph.add_ports()
@@ -102,20 +97,20 @@ def subway_scene(puzzle: Subway, subject: Subject) -> Scene:
 
 
 def logic_scene(puzzle: ConstraintLogic, subject: Subject) -> Scene:
-    ports, rotate = subject.ports, subject.rotate
+    ports = subject.ports
     outer = {port.name: [_stub(edge) for edge in port.vertices] for port in ports}
     links = [
         (_stub(name) if outer and tail == OUTSIDE else tail,
          _stub(name) if outer and head == OUTSIDE else head)
         for name, tail, head, _, _ in puzzle.edges
     ]  # fmt: skip
-    graph = Skeleton(puzzle.vertices, puzzle.positions, links, outer, rotate)
+    graph = Skeleton(puzzle.vertices, puzzle.positions, links, outer, subject.rotate)
     scene = graph.scene
     crossing_of = {way.vertex: way.name for port in ports for way in port.crossings}
     for variable, (edge, wire) in enumerate(zip(puzzle.edges, graph.wires, strict=True)):
         short = trimmed(wire, 0.13, 0.13)
         looks = {0: _weighted(short, edge.colour), 1: _weighted(short[::-1], edge.colour)}
-        scene.pieces.append(Piece(variable, 0, looks, body=short))
+        scene.pieces.append(Sprite(variable, 0, looks, body=short))
         scene.routes[edge.name] = along(wire, 0.45), along(wire, 0.55)
         scene.grips[edge.name] = short
         if edge.name in crossing_of:
@@ -144,12 +139,9 @@ def logic_scene(puzzle: ConstraintLogic, subject: Subject) -> Scene:
     if puzzle.free.intersection(graph.vertices):
         key.append(Entry(FREE, "free", 0.2))
     if puzzle.flip is not None:
-        key.append(
-            Entry((line((-0.15, 0.15), GOAL_BAND),), f"flip {clipped(puzzle.flip, 24)}", 0.6)
-        )
-    key += [Entry((line((-0.15, 0.15), OPEN_BAND),), "may start either way", 0.6)] * bool(
-        puzzle.open_cells
-    )
+        key.append(Entry((line(BAND_SAMPLE, GOAL_BAND),), f"flip {clipped(puzzle.flip, 24)}", 0.6))
+    if puzzle.open_cells:
+        key.append(Entry((line(BAND_SAMPLE, OPEN_BAND),), "may start either way", 0.6))
     key += [OUTSIDE_KEY] * bool(ports)
     return graph.finish()
 

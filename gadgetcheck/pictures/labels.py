@@ -13,6 +13,8 @@ GRAIN = 0.08
 AROUND = tuple(
     heading(-sixteenth / 16) for sixteenth in (2, 6, 14, 10, 0, 8, 4, 12, *range(1, 16, 2))
 )
+# How far along a wire a label may stand, best first.
+SHARES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74)
 
 
 class Sheet:
@@ -69,7 +71,7 @@ def around(point: Point) -> list[tuple[Point, Point]]:
 def beside(wire: Line) -> Iterator[tuple[Point, Point]]:
     """Spots along a wire, from the middle outwards, and on the outer side of its bow first."""
     outwards = along(wire, 0.5) - (wire[0] + wire[-1]) / 2
-    for share in (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74):
+    for share in SHARES:
         normal = -1j * direction(along(wire, share + 0.02) - along(wire, share - 0.02))
         if (outwards / normal).real < -1e-6:
             normal = -normal

@@ -1,9 +1,11 @@
 """A state machine as a scene."""
 
+import re
+from collections.abc import Sequence
 from copy import deepcopy
 from itertools import chain, combinations
 
-from gadgetcheck.pictures.labels import Sheet, beside
+from gadgetcheck.pictures.labels import SHARES, Sheet, beside
 from gadgetcheck.pictures.palette import COLOURS
 from gadgetcheck.pictures.scene import (
     INK,
@@ -20,19 +22,22 @@ from gadgetcheck.pictures.scene import (
     disc,
     shifted,
 )
-from gadgetcheck.pictures.transitions import Labels, Pair, arrows_of
 from gadgetcheck.pictures.wires import along, arrow, loop, open_side, route
-from puzzles.model.specification import Specification
+from puzzles.model.specification import WIN, Specification
 
 PEN = Paint(None, "59616b", 0.025)
 LABEL_SIZE, TAG_RADIUS, HEIGHT = 0.25, 0.2, 0.66
 # A label with more rows or columns than this moves to the key, as does one that finds no room.
 ROWS, COLUMNS = 3, 26
 SMALL = 8
+# A source and a target, and the labels of the transitions between them.
+Pair = tuple[str, str]
+Labels = dict[Pair, list[str]]
+OPPOSITE = {"enter": "leave", "leave": "enter"}
 
 
 def machine_scene(machine: Specification) -> Scene:
-    labels, reversible = arrows_of(machine)
+    labels, reversible = _arrows_of(machine)
     names = dict.fromkeys([machine.first, *(name for pair in labels for name in pair)])
     captions = {name: Text(0, clipped(name, 24), 0.3) for name in names}
     halves = {name: complex(max(HEIGHT, captions[name].width + 0.3), HEIGHT) / 2 for name in names}
@@ -111,7 +116,7 @@ def _add_numbers(scene: Scene, sheet: Sheet, arrows: list[tuple[Line, list[str]]
     """Put a number on each arrow, and return what the numbers mean."""
     numbers: dict[str, int] = {}
     for wire, rows in arrows:
-        spots = [(along(wire, share), 0) for share in (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74)]
+        spots = [(along(wire, share), 0) for share in SHARES]
         tag = _tag(numbers.setdefault(" or ".join(sorted(rows)), len(numbers) + 1))
         (room,) = sheet.place([Text(0, "00", 2 * TAG_RADIUS)], spots, 0)
         scene.over += shifted(tag, room.at)
@@ -153,3 +158,31 @@ def _wires(
         (a, b): from_rim((from_rim(wire, a) if a else wire)[::-1], b)[::-1]
         for (a, b), wire in wires.items()
     }
+
+
+def _arrows_of(machine: Specification) -> tuple[Labels, set[Pair]]:
+    """The arrows, and those of them that also stand for the way back.
+
+    Puzzles are reversible, so the way back is nearly always the same events undone.
+    """
+    between: dict[Pair, list[tuple[str, ...]]] = {}
+    for source, target, events in machine.transitions:
+        # Nothing is known of a play after it is won, so a win leads nowhere new.
+        between.setdefault((source, source if WIN in events else target), []).append(events)
+    labels: Labels = {}
+    reversible = set()
+    for (source, target), plays in between.items():
+        if (target, source) in labels and set(map(_undone, plays)) == set(between[target, source]):
+            reversible.add((target, source))
+        else:
+            labels[source, target] = [_shortened(events) for events in plays]
+    return labels, reversible
+
+
+def _undone(events: Sequence[str]) -> tuple[str, ...]:
+    parts = (event.partition(" ") for event in reversed(events))
+    return tuple(f"{OPPOSITE.get(verb)} {port}" for verb, _, port in parts)
+
+
+def _shortened(events: Sequence[str]) -> str:
+    return re.sub(r"\benter ([^,]+), leave ", r"\1 → ", ", ".join(events))

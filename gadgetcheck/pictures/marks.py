@@ -1,10 +1,11 @@
-"""What is marked on any scene: the places that predicates speak of, and ports that are closed."""
+"""What is marked on any scene: a goal, the places that predicates speak of, and closed ports."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from gadgetcheck.pictures.palette import COLOURS, shade
+from gadgetcheck.pictures.blocks import outline
+from gadgetcheck.pictures.palette import COLOURS, shade, square
 from gadgetcheck.pictures.scene import (
     INK,
     WHITE,
@@ -12,10 +13,11 @@ from gadgetcheck.pictures.scene import (
     Entry,
     Look,
     Paint,
-    Piece,
+    Path,
     Point,
     Scene,
     Shape,
+    Sprite,
     Text,
     clipped,
     hoop,
@@ -23,10 +25,12 @@ from gadgetcheck.pictures.scene import (
     shifted,
 )
 from gadgetcheck.pictures.wires import along
-from puzzles.model.conditions import Condition, Is, Not, leaves
+from puzzles.model.conditions import Condition, Is, Join, Not, leaves
 from puzzles.model.gadget import Gadget
+from puzzles.model.puzzle import Puzzle
 
 COLOUR, PORT = "e5239d", COLOURS["teal"]
+GOAL_PEN = Paint(None, COLOURS["red"], 0.04, (0.1, 0.06))
 
 
 class Marks(NamedTuple):
@@ -42,9 +46,10 @@ class Marks(NamedTuple):
 
 
 def add_marks(scene: Scene, gadget: Gadget, marks: Marks) -> None:
+    _add_goal(scene, gadget.puzzle)
     # These are found first, since a ring that moves with a piece is a piece too.
     pieces = _spoken_of(scene, marks.atoms) + scene.pieces_of(set(marks.cells))
-    pieces += (Piece(0, point, {}) for name in marks.places for point in scene.points_named(name))
+    pieces += (Sprite(0, point, {}) for name in marks.places for point in scene.points_named(name))
     bars: list[Shape] = []
     for port in gadget.ports:
         for way in port.crossings:
@@ -61,7 +66,7 @@ def add_marks(scene: Scene, gadget: Gadget, marks: Marks) -> None:
         scene.key.append(Entry(_bar(0.18j), "closed", 0.2))
 
 
-def _spoken_of(scene: Scene, predicates: Iterable[tuple[str, Condition]]) -> list[Piece]:
+def _spoken_of(scene: Scene, predicates: Iterable[tuple[str, Condition]]) -> list[Sprite]:
     """The places that are named, as pieces that show nothing, and then the cells that are read."""
     cells: set[int] = set()
     places = []
@@ -70,7 +75,7 @@ def _spoken_of(scene: Scene, predicates: Iterable[tuple[str, Condition]]) -> lis
         # "outside" is at every door, which says nothing beside a name that has one place.
         spots = [points for name in names if (points := scene.points_named(name))]
         spots = [points for points in spots if len(points) == 1] or spots
-        named = [Piece(0, point, {}) for points in spots for point in points]
+        named = [Sprite(0, point, {}) for points in spots for point in points]
         read = {leaf.variable for leaf in leaves(condition) if isinstance(leaf, Is)}
         # "empty(r1c1)" reads every car that could get there, but speaks only of the place.
         cells |= read if len(read) == 1 or not named else set()
@@ -78,7 +83,7 @@ def _spoken_of(scene: Scene, predicates: Iterable[tuple[str, Condition]]) -> lis
     return places + scene.pieces_of(cells)
 
 
-def _ring_all(scene: Scene, pieces: Iterable[Piece], colour: str) -> bool:
+def _ring_all(scene: Scene, pieces: Iterable[Sprite], colour: str) -> bool:
     """A ring round each piece, or a band under it if it is an edge. Say if there were any."""
     gap = 0.47 + 0.12 * (scene.zoom - 1) if scene.is_board else 0.26
     pen, band = Paint(None, colour, max(0.05, gap / 7)), Paint(None, shade(colour, 0.72), 0.26)
@@ -118,7 +123,7 @@ def _add_port(scene: Scene, name: str, inward: tuple[str, Condition], is_closed:
     scene.key.append(Entry(_sample(PORT), meaning, 0.4))
 
 
-def _tag_offset(scene: Scene, piece: Piece, size: Point) -> Point:
+def _tag_offset(scene: Scene, piece: Sprite, size: Point) -> Point:
     """On a board it is a corner, clear of a car's name. Elsewhere it is furthest from any text."""
     if scene.is_board:
         return piece.body[0] + size / 2 - 0.5 - 0.5j
@@ -133,3 +138,42 @@ def _sample(colour: str) -> Look:
 
 def _bar(across: Point) -> Look:
     return (line((-across, across), Paint(None, INK, 0.05 + abs(across) / 3)),)
+
+
+def wanted(puzzle: Puzzle) -> list[tuple[int, int]]:
+    """The cells in which the goal asks for one thing, and for which. Empty cells do not count."""
+    pending, found = [puzzle.goal], []
+    for part in pending:
+        if isinstance(part, Join) and part.every:
+            pending += part.parts
+        elif isinstance(part, Is) and isinstance(part.values, frozenset) and len(part.values) == 1:
+            found.append((part.variable, min(part.values)))
+    return [(cell, value) for cell, value in found if puzzle.value_name(cell, value) != "empty"]
+
+
+def _add_goal(scene: Scene, puzzle: Puzzle) -> None:
+    """A dashed line round the place of each thing that it asks for, and its text in the key."""
+    if not puzzle.reach:
+        return
+    goal = dict(wanted(puzzle))
+    pieces = [each for each in scene.pieces_of(goal) if each.stride or each.body == (0,)]
+    for piece in pieces:
+        value = goal[piece.variable]
+        scene.over += shifted([_rim(scene, piece, value)], piece.at + value * piece.stride)
+    sample = (
+        (square(0, 0.32, GOAL_PEN._replace(width=0.03), 0.06 if scene.is_board else 0.16),)
+        if pieces
+        else ()
+    )
+    text = f"goal: {puzzle.reach['goal']['reach']}"
+    scene.key.append(Entry(sample, text, 0.35 if pieces else 0))
+
+
+def _rim(scene: Scene, piece: Sprite, value: int) -> Shape:
+    if body := scene.bodies.get(piece.looks.get(value, ())):
+        return Path(outline(body, 0.02), GOAL_PEN)
+    return (
+        hoop(piece.body, 0.47, GOAL_PEN, 0.1)
+        if scene.is_board
+        else hoop(piece.body, 0.29, GOAL_PEN)
+    )

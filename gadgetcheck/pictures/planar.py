@@ -13,13 +13,13 @@ HUB = -1
 def faces_of(graph: "nx.Graph[int]", outer: list[int]) -> list[Face] | None:
     """Each face's walk, the outer face first, or None if the graph is not planar."""
     spokes = plane.spokes(HUB, outer)
+    wheel = plane.wheel(HUB, outer) if len(outer) > 3 else spokes
     # Spokes force the outer nodes on to one face, and a wheel also puts them in order.
-    for extra in (plane.wheel(HUB, outer) if len(outer) > 3 else spokes, spokes, []):
+    for extra in (wheel, spokes, []) if outer else ([],):
         if (turning := plane.embedding([*graph.edges, *extra])) is not None:
             break
-        if not extra:
-            return None
-    assert turning is not None
+    else:
+        return None
     first = []
     if extra:
         around = [w for w in turning[outer[0]] if w == HUB or w in graph[outer[0]]]

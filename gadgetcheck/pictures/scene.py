@@ -11,8 +11,10 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
+from gadgetcheck.pictures.cell_map import CellMap
 from puzzles.errors import printable
-from puzzles.model.conditions import Condition
+from puzzles.model.conditions import Condition, State
+from puzzles.model.gadget import Port
 from puzzles.model.grid import Cell
 
 Point = complex
@@ -72,8 +74,8 @@ Shape = Path | Box | Text
 Look = tuple[Shape, ...]
 
 
-class Piece(NamedTuple):
-    """The part of a picture that shows one variable: a look for each value, placed at `at`.
+class Sprite(NamedTuple):
+    """A piece of a picture that shows one variable: a look for each value, placed at `at`.
 
     A piece with a `stride` has only the look for 0, and moves that far for each unit of value.
     `body` is a line along it, from `at`, by which it can be marked.
@@ -102,8 +104,8 @@ class Tiles(NamedTuple):
     blank: Look | None
     looks: Mapping[int, Look]
 
-    def piece(self, cell: int) -> Piece:
-        return Piece(cell, centre(divmod(cell, self.columns)), self.looks)
+    def piece(self, cell: int) -> Sprite:
+        return Sprite(cell, centre(divmod(cell, self.columns)), self.looks)
 
 
 class Entry(NamedTuple):
@@ -123,7 +125,7 @@ class Scene:
 
     title: str = ""
     under: list[Shape] = field(default_factory=list)
-    pieces: list[Piece] = field(default_factory=list)
+    pieces: list[Sprite] = field(default_factory=list)
     over: list[Shape] = field(default_factory=list)
     still: list[Shape] = field(default_factory=list)
     tiles: Tiles | None = None
@@ -151,12 +153,15 @@ class Scene:
     spots: dict[str, list[Point]] = field(default_factory=dict)
     gates: dict[str, tuple[Point, Point]] = field(default_factory=dict)
 
+    def is_on_board(self, point: Point) -> bool:
+        return 0 < point.real < self.high.real and 0 < point.imag < self.high.imag
+
     def points_named(self, name: str) -> list[Point]:
         if self.is_board and (match := re.fullmatch(r"r([0-9]+)c([0-9]+)", name)):
             return [centre((int(match[1]) - 1, int(match[2]) - 1))]
         return self.spots.get(name, [])
 
-    def pieces_of(self, cells: Collection[int]) -> list[Piece]:
+    def pieces_of(self, cells: Collection[int]) -> list[Sprite]:
         found = [piece for piece in self.pieces if piece.variable in cells]
         if tiles := self.tiles:
             found += (tiles.piece(cell) for cell in sorted(cells) if cell < tiles.cells)
@@ -261,3 +266,12 @@ def _width(char: str) -> float:
             return 0.9
         return 0.33 if char in " fijlrtI.,:;'|!()[]" else 0.7 if char.isupper() else 0.58
     return 1 if char in "→…" or unicodedata.east_asian_width(char) in "WF" else 0.65
+
+
+class Subject(NamedTuple):
+    """What is asked of a picture. No port is a predicate, and `rotate` is degrees clockwise."""
+
+    ports: Sequence[Port]
+    state: State
+    rotate: int = 0
+    cell_map: CellMap | None = None

@@ -3,30 +3,38 @@
 from collections.abc import Mapping
 
 from gadgetcheck.pictures.blocks import block_looks, body_of
-from gadgetcheck.pictures.boards import DETAILED, board_scene, grid_lines, ring, ruled, runs
-from gadgetcheck.pictures.corridors import add_corridors
-from gadgetcheck.pictures.goals import wanted
+from gadgetcheck.pictures.boards import DETAILED, RED, board_scene, grid_lines, ring, ruled, runs
+from gadgetcheck.pictures.marks import wanted
 from gadgetcheck.pictures.palette import COLOURS, agent, shade, square, styles
 from gadgetcheck.pictures.scene import (
+    INK,
     WHITE,
     Box,
     Entry,
     Look,
     Paint,
     Path,
+    Point,
     Scene,
+    Sprite,
+    Subject,
     Text,
     Tiles,
     centre,
+    clipped,
+    line,
     scaled,
 )
-from gadgetcheck.pictures.subject import Subject
-from puzzles.model.conditions import State
-from puzzles.model.layout import Layout
+from puzzles.model.conditions import State, equals
+from puzzles.model.grid import SIDES, point_of
+from puzzles.model.layout import Corridor, Layout
+from puzzles.model.open_puzzle import entering, leaving
 from puzzles.model.puzzle import Puzzle
 
 WALL: Look = (square(0, 1.02, Paint("8b929c")),)
 CRATE = "e9b872"
+FLOOR, BANK = Paint(None, "eef1f5", 0.95), Paint(None, INK, 0.05)
+LEAK = (square(0, 0.96, Paint(None, RED, 0.1), 0.12),)
 
 
 def squares_scene(puzzle: Puzzle, subject: Subject) -> Scene:
@@ -65,7 +73,7 @@ def squares_scene(puzzle: Puzzle, subject: Subject) -> Scene:
     ]
     if layout.corridors:
         scene.under.append(scene.over.pop())  # They must be able to cut through the frame.
-        add_corridors(scene, puzzle, looks)
+        _add_corridors(scene, puzzle, looks)
         scene.include(scene.under)
     return ruled(scene, height, width)
 
@@ -98,3 +106,47 @@ def _runs(cells: State, width: int, value: int, look: Look) -> Path:
     side = body.size.real
     dash = (side, 1 - side) if side < 1 else ()
     return Path(runs(rows, "x+", (1 - side) / 2), Paint(None, body.paint.fill, side, dash))
+
+
+def _add_corridors(scene: Scene, puzzle: Puzzle, looks: Mapping[int, Look]) -> None:
+    """The passages beyond the ports. The last cell says if the agent is outside, or what leaked."""
+    last = len(puzzle.start) - 1
+    says = {puzzle.value_name(last, value): value for value in puzzle.values(last)}
+    scene.remarks.append(("agent outside", equals(last, says["outside"])))
+    for corridor in puzzle.layout().corridors:
+        at, leak = _add_corridor(scene, looks, corridor), says[f"leak.{corridor.name}"]
+        scene.pieces.append(Sprite(last, at, {leak: LEAK}, body=()))
+        scene.remarks.append((f"leak at {corridor.name}", equals(last, leak)))
+
+
+def _add_corridor(scene: Scene, looks: Mapping[int, Look], corridor: Corridor) -> Point:
+    """Return the middle of its first square."""
+    name, cell, side, cells = corridor
+    out = point_of(SIDES[side])
+    sill, first = centre(cell) + out / 2, centre(cell) + out
+    # A port that faces a wall has just that square in which to show its corridor.
+    within = scene.is_on_board(first)
+    pitch = 0.2 / len(cells) if within else 1
+    last = first + out * pitch * (len(cells) - 1)
+    end = first + out * (0.5 if within else len(cells) - 0.5)
+    banks = tuple((sill + aside, end + aside) for aside in (out * 0.5j, out * -0.5j))
+    is_shut_in = scene.is_on_board(end + out * 0.1)
+    # Its far end must not look like a way to the next square.
+    banks += ((banks[0][1], banks[1][1]),) * is_shut_in
+    scene.under += [line((sill - out * 0.05, end + out * 0.05 * (not is_shut_in)), FLOOR)]
+    scene.under.append(Path(banks, BANK))
+    for number, each in enumerate(cells):
+        scene.pieces.append(Sprite(each, first + out * pitch * number, looks))
+        scene.spots[f"{name}.{number + 1}"] = [scene.pieces[-1].at]
+    text = Text(0, clipped(name, 24), 0.36, bold=True)
+    at = end + out.real * (text.width / 2 + 0.12) + out.imag * 0.26j
+    if is_shut_in:
+        # It would hide a square, so it goes in a corner of the corridor.
+        text, at = text._replace(size=min(0.22, text.size * 0.85 / text.width)), first - 0.36j
+    scene.over.append(text._replace(at=at))
+    scene.gates[name] = sill, out * 0.5j
+    scene.spots[name] = [first]
+    enter, leave = entering(name), leaving(name)
+    scene.routes |= {enter: (last + out, last), leave: (last, last + out)}
+    scene.grips[enter] = last, at
+    return first

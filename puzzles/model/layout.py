@@ -30,8 +30,8 @@ class Layout(NamedTuple):
 
     Otherwise cells lie at their `positions`, if they have any, and `links` join them. Values named
     "empty" and "wall" look the part. `marks` are what the file wrote for each value. If there
-    are `pieces`, other values are not drawn. A board's ports lead into `corridors`, or else straight
-    out by `openings`: a square and a side of it for each of their ways, in order.
+    are `pieces`, other values are not drawn. A board's ports lead into `corridors`, or else
+    straight out by `openings`: a square and a side of it for each of their ways, in order.
     """
 
     size: tuple[int, int] | None = None

@@ -33,7 +33,11 @@ class Coast:
 
         def flooded(square: complex) -> Iterator[complex]:
             for near in (square + step for step in KINGS_MOVES):
-                if -1 <= near.imag <= height and -1 <= near.real <= width and near not in self.floor:
+                if (
+                    -1 <= near.imag <= height
+                    and -1 <= near.real <= width
+                    and near not in self.floor
+                ):
                     yield near
 
         sea = reached(flooded, [-1 - 1j] if self.stubs else [])

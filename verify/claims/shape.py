@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 
-from puzzles.model.gadget import Claim, Gadget
 from puzzles.files.order import UNORDERED, port_order
+from puzzles.model.gadget import Claim, Gadget
 from puzzles.model.plane import ring, same_order, spokes
 from puzzles.model.puzzle import Link
 from verify.claims.coast import Coast

@@ -62,7 +62,9 @@ def _embedding(
     if (around := embedding(edges)) is None:
         return set(), places
     mirrored = {
-        part for part, rim in rims.items() if rim and not same_order(rim, around[part], mirrored=False)
+        part
+        for part, rim in rims.items()
+        if rim and not same_order(rim, around[part], mirrored=False)
     }
     ordered = [around[f"place {n}"] for n in range(len(places))]
     if FRAME in mirrored:

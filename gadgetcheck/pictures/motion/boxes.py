@@ -1,12 +1,15 @@
 """A machine as the papers draw it: a box with its ports on two sides, and an arrow for each way."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import cached_property
+from math import ceil, sqrt
 from typing import NamedTuple
 
 from gadgetcheck.pictures.labels import Sheet
 from gadgetcheck.pictures.palette import COLOURS
 from gadgetcheck.pictures.scene import (
+    GREY,
     INK,
     Box,
     Entry,
@@ -14,11 +17,13 @@ from gadgetcheck.pictures.scene import (
     Look,
     Paint,
     Point,
+    Scene,
     Shape,
     Text,
     clipped,
     disc,
     line,
+    shifted,
 )
 from gadgetcheck.pictures.wires import STEPS, along, arrow, loop, trimmed
 from puzzles.model.machines import Machine
@@ -33,6 +38,7 @@ KEY = {
     SHUT: Entry((line((-0.3, 0.3), SHUT),), "shut in this state", 0.6),
     NEXT.colour: Entry((NEXT._replace(words="s"),), "the state that it leads to", 0.15),
 }
+IN_A_ROW = 4
 
 
 def key_of(shapes: Iterable[Shape]) -> list[Entry]:
@@ -71,13 +77,15 @@ def least_width(machine: Machine, name: str) -> float:
     return max(1.5, *captions, *labels)
 
 
+@dataclass
 class MachineBox:
     """A machine between two corners, with its ports at the points given."""
 
-    def __init__(
-        self, machine: Machine, name: str, low: Point, high: Point, ports: Mapping[str, Point]
-    ) -> None:
-        self.machine, self.name, self.low, self.high, self.ports = machine, name, low, high, ports
+    machine: Machine
+    name: str
+    low: Point
+    high: Point
+    ports: Mapping[str, Point]
 
     def outline(self) -> Shape:
         size = self.high - self.low
@@ -166,3 +174,23 @@ def _caption(name: str, state: str) -> Text:
 
 def _label(states: list[str]) -> Text:
     return NEXT._replace(words=clipped(", ".join(states), 12))
+
+
+def states_scene(machine: Machine) -> Scene:
+    """A machine in all its states, side by side."""
+    box, one = lone_box(machine), Scene()
+    fixed = [*box.dots(), *box.port_names(0.25)]
+    one.include([box.outline(), *fixed], 0.3)
+    size, scene = one.high - one.low, Scene()
+    states = list(dict.fromkeys([machine.start, *machine.states]))
+    columns = max(IN_A_ROW, ceil(sqrt(len(states))))
+    for number, state in enumerate(states):
+        row, column = divmod(number, columns)
+        scene.over += shifted(
+            [box.outline(), *box.look(state), *fixed], complex(column * size.real, row * size.imag)
+        )
+    if len(states) > 1:
+        scene.over.append(Text(complex(box.high.real / 2, -0.2), "start", 0.22, GREY))
+    scene.include(scene.over)
+    scene.key = key_of(scene.over)
+    return scene

@@ -3,12 +3,7 @@
 from itertools import pairwise
 from math import ceil, sqrt
 
-from gadgetcheck.pictures.motion.boxes import (
-    MachineBox,
-    key_of,
-    lone_box,
-    seats,
-)
+from gadgetcheck.pictures.motion.boxes import MachineBox, key_of, lone_box, seats
 from gadgetcheck.pictures.motion.spacing import outer_name, spread_out
 from gadgetcheck.pictures.motion.wiring import FRAME, TooTangled
 from gadgetcheck.pictures.palette import agent
@@ -19,16 +14,16 @@ from gadgetcheck.pictures.scene import (
     Entry,
     Look,
     Paint,
-    Piece,
     Point,
     Scene,
+    Sprite,
+    Subject,
     Text,
     clipped,
     disc,
     line,
     shifted,
 )
-from gadgetcheck.pictures.subject import Subject
 from gadgetcheck.pictures.wires import direction
 from puzzles.families.systems import System
 from puzzles.model.conditions import equals
@@ -45,7 +40,7 @@ LEAD = 0.45
 MOST_WIRED = 24
 
 
-class _Drawing:
+class _Schematic:
     """The boxes, where the agent stands at each place, and each open port's end and way out."""
 
     def __init__(self, system: System) -> None:
@@ -118,12 +113,12 @@ class _Drawing:
 
 
 def system_scene(system: System, subject: Subject) -> Scene:
-    drawing = _Drawing(system)
+    drawing = _Schematic(system)
     scene, boxes, stands = drawing.scene, drawing.boxes, drawing.stands
     for number, box in enumerate(boxes):
         looks = dict(enumerate(map(box.look, box.machine.states)))
         scene.under.append(box.outline())
-        scene.pieces.append(Piece(number, 0, looks, body=(box.heading - 0.5, box.heading + 0.5)))
+        scene.pieces.append(Sprite(number, 0, looks, body=(box.heading - 0.5, box.heading + 0.5)))
         scene.over += [*box.dots(), *(box.port_names(0.2) if box.name else ())]
     sealed = [number for number in range(len(system.places)) if number not in stands]
     for number in sealed:
@@ -141,7 +136,7 @@ def system_scene(system: System, subject: Subject) -> Scene:
         tunnel = scene.grips[move] = boxes[part].tunnel(entry, exit)
         scene.routes[move] = tunnel[0], tunnel[-1]
     standing = {number: tuple(shifted(AGENT, point)) for number, point in stands.items()}
-    scene.pieces.append(Piece(system.agent, 0, standing, body=()))
+    scene.pieces.append(Sprite(system.agent, 0, standing, body=()))
     named = {str(end): place for end, place in system.place_of.items()} | system.ports
     scene.spots = {name: [stands[place]] for name, place in named.items()}
     scene.remarks += [

@@ -31,10 +31,7 @@ class Wiring:
     """`boxes` are pairs of corners, and the first is the frame round all the others."""
 
     def __init__(
-        self,
-        boxes: Sequence[tuple[Point, Point]],
-        ports: dict[End, Heading],
-        outer: Sequence[End],
+        self, boxes: Sequence[tuple[Point, Point]], ports: dict[End, Heading], outer: Sequence[End]
     ) -> None:
         self.boxes, self.ports, self.outer = list(boxes), dict(ports), outer
         # Each wire begins at its own end, and stops at another end or on another wire.

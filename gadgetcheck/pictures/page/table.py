@@ -1,4 +1,4 @@
-"""A puzzle's table of moves, in a form small enough for a page.
+"""A game and a play of it, as the data that rules.js plays, small enough for a page.
 
 On a board a move is a pattern, whose squares are counted from the one that leads it, so a few
 patterns serve a million squares. Elsewhere cells are counted from 0. Names, needs and lists of
@@ -7,10 +7,11 @@ cells are written once each. A table that is still too large keeps the moves nea
 
 import re
 from collections.abc import Collection, Hashable, Iterable, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
-from puzzles.model.conditions import Is, Outside
+from puzzles.model.conditions import Condition, Is, Not, OneOf, Outside, State
+from puzzles.model.game import Game
 from puzzles.model.puzzle import Move, Puzzle
 
 # Limits on the time that writing takes, in needs read, and on the page, in numbers written.
@@ -111,3 +112,41 @@ class Table:
 def gaps(cells: Sequence[int]) -> list[int]:
     """Rising numbers are shorter to write as the steps between them."""
     return [later - earlier for earlier, later in pairwise([0, *cells])]
+
+
+def game_data(
+    game: Game, table: Table, start: State, moves: Sequence[str], others: Iterable[Fact]
+) -> dict[str, Any]:
+    """The play must be legal. `others` are facts of further states that the reader can go to."""
+    puzzle, state, play = game.puzzle, list(start), []
+    passed: dict[Fact, None] = {}
+    for name in moves:
+        changes = puzzle.effect(state, name) or ()
+        play.append(table.place(Move(name, (), changes), changes[0][0] if changes else 0))
+        passed.update(dict.fromkeys(changes))
+        for cell, value in changes:
+            state[cell] = value
+    table.spread(chain(enumerate(start), others, reversed(passed)))
+    return {
+        "table": table.data(),
+        "play": play,
+        # A digit a cell halves the size of a large board's page.
+        "start": "".join(map(str, start)) if max(start, default=0) < 10 else start,
+        "goal": condition_data(puzzle.winning, table),
+        "always": condition_data(game.always, table),
+        "restrictions": [
+            {"when": condition_data(when, table), "moves": sorted(names), "only": only}
+            for when, names, only in game.restrictions
+        ],
+    }
+
+
+def condition_data(condition: Condition, table: Table) -> dict[str, Any]:
+    if isinstance(condition, Is):
+        return {"cell": condition.variable, "values": table.bounds(condition)}
+    if isinstance(condition, OneOf):
+        return {"states": sorted(condition.states)}
+    if isinstance(condition, Not):
+        return {"not": condition_data(condition.part, table)}
+    parts = [condition_data(part, table) for part in condition.parts]
+    return {"every" if condition.every else "some": parts}

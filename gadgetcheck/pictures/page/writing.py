@@ -11,9 +11,8 @@ from typing import Any
 
 from gadgetcheck.pictures.figure import MapData, scene_of
 from gadgetcheck.pictures.marks import Marks
-from gadgetcheck.pictures.page.rules import condition_data, game_data
-from gadgetcheck.pictures.page.table import Table, gaps
-from gadgetcheck.pictures.scene import Look, Piece, Point, Scene, merged
+from gadgetcheck.pictures.page.table import Table, condition_data, game_data, gaps
+from gadgetcheck.pictures.scene import Look, Point, Scene, Sprite, merged
 from gadgetcheck.pictures.to_svg import DEFAULTS, UNIT, as_text, markup
 from puzzles.model.conditions import Condition, State
 from puzzles.model.gadget import Gadget
@@ -152,7 +151,7 @@ def _scene_data(scene: Scene) -> dict[str, Any]:
     }
 
 
-def _extent(piece: Piece) -> tuple[object, ...]:
+def _extent(piece: Sprite) -> tuple[object, ...]:
     """Its stride and its body. The page takes any other piece that has a place for a point."""
     if piece.stride:
         return _pair(piece.stride), _pairs(piece.body)

@@ -7,8 +7,7 @@ from gadgetcheck.inputs import as_gadget
 from gadgetcheck.pictures import Marks, svg
 from gadgetcheck.pictures.blocks import outline
 from gadgetcheck.pictures.figure import scene_of
-from gadgetcheck.pictures.goals import PEN
-from gadgetcheck.pictures.marks import COLOUR
+from gadgetcheck.pictures.marks import COLOUR, GOAL_PEN
 from gadgetcheck.pictures.scene import Box, Path, Text, bounds
 from puzzles.files.puzzle_file import puzzle_data
 from puzzles.model.vocabulary import Vocabulary
@@ -70,8 +69,8 @@ def test_a_closed_port_is_barred_nearer_to_its_name_than_to_any_other(name, samp
     [("push", [6.5 + 3.5j]), ("blocks", [2 + 4j]), ("paths", [4 + 3j, 0.5 + 0.5j])],
 )
 def test_a_goal_is_outlined_where_it_wants_things(name, middles, samples):
-    rims = [s for s in shapes_of(samples[name]) if not isinstance(s, Text) and s.paint == PEN]
-    lines = [Path((each,), PEN) for rim in rims if isinstance(rim, Path) for each in rim.lines]
+    rims = [s for s in shapes_of(samples[name]) if not isinstance(s, Text) and s.paint == GOAL_PEN]
+    lines = [Path((each,), GOAL_PEN) for rim in rims if isinstance(rim, Path) for each in rim.lines]
     found = map(middle, lines or rims)
     assert sorted(found, key=abs) == pytest.approx(sorted(middles, key=abs))
 

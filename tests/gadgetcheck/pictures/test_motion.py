@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 import networkx as nx
 import pytest
 
-from gadgetcheck.pictures import motion_svg, svg
+from gadgetcheck.pictures import machine_svg, svg
 from gadgetcheck.pictures.figure import scene_of
 from gadgetcheck.pictures.motion import arrangement, systems
 from gadgetcheck.pictures.motion.arrangement import FRAME, wired
@@ -134,12 +134,12 @@ def test_wires_that_take_too_long_give_way_to_numbers(monkeypatch, words):
 
 def test_the_key_has_only_what_can_appear(words):
     wire = Machine(("a", "b"), "s", (Transition("s", "a", "b", "s"),))
-    assert words(motion_svg(wire)) == ["s", "a", "b", "a way through"]
-    assert words(motion_svg(TOGGLE))[-2:] == ["s", "the state that it leads to"]
+    assert words(machine_svg(wire)) == ["s", "a", "b", "a way through"]
+    assert words(machine_svg(TOGGLE))[-2:] == ["s", "the state that it leads to"]
 
 
 def test_a_machine_is_drawn_in_all_its_states_unless_one_is_asked_for(words):
     gadget = Gadget(LoneMachine(TOGGLE))
-    assert svg(gadget) == motion_svg(TOGGLE)
+    assert svg(gadget) == machine_svg(TOGGLE)
     assert words(svg(gadget, bare=True)) == ["1", "2", "a", "b", "2", "1", "a", "b", "start"]
     assert words(svg(gadget, (1, 2), bare=True)) == ["2", "1", "a", "b"]
