@@ -105,8 +105,9 @@ class Gadget:
 
     `document` is the file as data, with nothing left in it that refers to another file. `named` are
     the states that the file speaks of; `states` also has the drawing, if it is not one of those.
-    `warnings`, `doubts` and `idle_neighbours` are sentences, each with its place in the file. For
-    want of an idle neighbour's play, the states may lack positions.
+    `warnings`, `doubts` and `idle_neighbours` are sentences, each with its place in the file. The
+    last tell of neighbours' plays that fit no named state. While there is one, `states` may lack
+    the positions that it was meant to give, so a claim about play must not count as proved.
     """
 
     puzzle: Puzzle
