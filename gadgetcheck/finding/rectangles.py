@@ -75,7 +75,7 @@ UNIT_RUSH_HOUR = Rules(
 )
 
 
-class Shape(NamedTuple):
+class Frame(NamedTuple):
     height: int
     width: int
     clockwise: bool = True
@@ -102,7 +102,7 @@ class RuleRow(NamedTuple):
     through: int = 0
 
 
-class Rectangles(Family[Shape]):
+class Rectangles(Family[Frame]):
     """`finish` takes the rows, and the stub of each terminal."""
 
     unit = ("cell", "cells")
@@ -118,17 +118,17 @@ class Rectangles(Family[Shape]):
         self.bits = max(len(rules.marks) - 1, len(rules.guises) - 1, 1).bit_length()
         self.largest = min(WORD_BITS // self.bits, MOST_CELLS)
         self.terminals = len(watch.terminals)
-        while self._slots(Shape(1, self.largest)) > OUTSIDE:
+        while self._slots(Frame(1, self.largest)) > OUTSIDE:
             self.largest -= 1
 
-    def _slots(self, shape: Shape) -> int:
+    def _slots(self, shape: Frame) -> int:
         beyond = len(shape.rim()) * (1 + max(self.rules.reach.values()))
         return self.terminals + shape.height * shape.width + beyond
 
-    def trees(self, size: int) -> Sequence[Shape]:
+    def trees(self, size: int) -> Sequence[Frame]:
         """The squarest come first. Symmetric rules need no shape that is a turn of another."""
         shapes = [
-            Shape(height, size // height) for height in range(1, size + 1) if not size % height
+            Frame(height, size // height) for height in range(1, size + 1) if not size % height
         ]
         if self.rules.symmetric:
             shapes = [shape for shape in shapes if shape.height <= shape.width]
@@ -136,7 +136,7 @@ class Rectangles(Family[Shape]):
             shapes += [shape._replace(clockwise=False) for shape in shapes]
         return sorted(shapes, key=lambda shape: shape.height + shape.width)
 
-    def load(self, work: Workspace, tree: Shape) -> None:
+    def load(self, work: Workspace, tree: Frame) -> None:
         rim, rules = tree.rim(), self.rules
         self.watch.load(work)
         work["terminals"], work["sides"], work["fresh"] = self.terminals, len(rim), 1
@@ -160,7 +160,7 @@ class Rectangles(Family[Shape]):
                 work["first_rule"][rule.slot] = number
             work["last_rule"][rule.slot] = number + 1
 
-    def _rules(self, shape: Shape) -> Iterator[RuleRow]:
+    def _rules(self, shape: Frame) -> Iterator[RuleRow]:
         """Squares beyond the border are corridors. With none, the first stands for the outside."""
         rim, rules = shape.rim(), self.rules
         cells = [divmod(cell, shape.width) for cell in range(shape.height * shape.width)]
@@ -186,7 +186,7 @@ class Rectangles(Family[Shape]):
     def _rule(
         self,
         changes: Iterator[tuple[Cell, str, str]],
-        shape: Shape,
+        shape: Frame,
         slots: Mapping[Cell, int],
         side_of: Mapping[Cell, int],
     ) -> Iterator[RuleRow]:
@@ -210,7 +210,7 @@ class Rectangles(Family[Shape]):
         if len(here) == 1 and (leaks or there):
             yield RuleRow(here[0], LEAK if leaks else there[0], mask, want, flip, through)
 
-    def draft(self, work: Workspace, tree: Shape, below: int) -> Draft | None:
+    def draft(self, work: Workspace, tree: Frame, below: int) -> Draft | None:
         """A cell that no rule ever read becomes a wall, if it can."""
         rim, rules, size = tree.rim(), self.rules, tree.height * tree.width
         if size >= below:

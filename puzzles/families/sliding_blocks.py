@@ -15,7 +15,7 @@ from puzzles.errors import InputError, quoted, unknown
 from puzzles.families.keys.boards import BadCell, drawing, read_word, remark_on_full, slashed
 from puzzles.model.conditions import FALSE, Condition, State, any_of, equals
 from puzzles.model.grid import WAYS, Cell, cell_name, read_cell
-from puzzles.model.layout import Layout, Shape
+from puzzles.model.layout import Footprint, Layout
 from puzzles.model.mutants import Mutant, other_boards
 from puzzles.model.puzzle import Atoms, Move, Puzzle
 from puzzles.text.documents import Table
@@ -230,7 +230,7 @@ class SlidingBlocks(Puzzle):
 
     def layout(self) -> Layout:
         pieces = {
-            value: Shape(letters if len(letters) == 1 else "", shape)
+            value: Footprint(letters if len(letters) == 1 else "", shape)
             for value, (letters, shape) in self.sorts.items()
         }
         return Layout((self.height, self.width), pieces=pieces)

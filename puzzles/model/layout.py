@@ -9,7 +9,7 @@ from puzzles.model.grid import Cell
 _NOTHING: Mapping[Any, Any] = MappingProxyType({})
 
 
-class Shape(NamedTuple):
+class Footprint(NamedTuple):
     """What a value stands for on a board: `squares`, counted from the cell that holds it."""
 
     label: str
@@ -39,6 +39,6 @@ class Layout(NamedTuple):
     links: Sequence[tuple[str, str]] = ()
     agent: int | None = None
     marks: Mapping[int, str] = _NOTHING
-    pieces: Mapping[int, Shape] = _NOTHING
+    pieces: Mapping[int, Footprint] = _NOTHING
     corridors: Sequence[Corridor] = ()
     openings: Sequence[tuple[Cell, str]] = ()

@@ -14,7 +14,7 @@ from gadgetcheck.assembly.loading import expand
 from gadgetcheck.assembly.reading import read_gadget
 from gadgetcheck.designing import _judge
 from gadgetcheck.finding.choosing import choose_family, read_families, read_gadget_named
-from gadgetcheck.finding.rectangles import Shape
+from gadgetcheck.finding.rectangles import Frame
 from gadgetcheck.finding.search import Search
 from puzzles.model.grid import cell_name
 from puzzles.text.documents import Table
@@ -103,7 +103,7 @@ def test_the_smallest_board_is_that_of_a_full_listing(head, marks):
     sizes = {}
     for height, width in ((1, 1), (1, 2), (2, 1)):
         ways = product(
-            product(marks, repeat=height * width), permutations(Shape(height, width).rim(), 2)
+            product(marks, repeat=height * width), permutations(Frame(height, width).rim(), 2)
         )
         for key, _ in behaviours_of(board(head, cells, width, stubs) for cells, stubs in ways):
             sizes.setdefault(key, height * width)
@@ -119,7 +119,7 @@ def test_a_random_board_is_never_excluded(head, marks):
     random, seen = Random(1), {}
     while len(seen) < 5:
         height, width = random.choice([(2, 2), (1, 4), (3, 1), (2, 3), (3, 2)])
-        rim = Shape(height, width, random.random() < 0.5).rim()
+        rim = Frame(height, width, random.random() < 0.5).rim()
         stubs = [rim[n] for n in sorted(random.sample(range(len(rim)), random.choice((3, 4))))]
         document = board(head, random.choices(marks, k=height * width), width, stubs)
         seen |= {key: height * width for key, _ in behaviours_of([document]) if len(key[1]) > 1}
