@@ -14,26 +14,25 @@ STANDARD_INPUT = "-"
 _CHUNK = 1 << 16
 _ENCODINGS = (
     "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
-    "cp1252",
+    "cp1252", "ascii",
 )  # fmt: skip
 _BINARY = "this is binary data, not text; save the puzzle as plain text or CSV"
 _CONTROLS = dict.fromkeys(code for code in range(32) if chr(code) not in "\t\n\r\f\x1a")
 
 
 def _decoded(stream: io.BufferedIOBase) -> Iterator[str]:
-    """The text as it arrives. Loading chardet outlasts a small solve, so UTF-8 goes without."""
-    decoder = None
+    """The text as it arrives. A chunk of ASCII or UTF-8 says nothing sure about the next."""
+    import chardet
+
+    encoding: str | None = "ascii"
     while chunk := stream.read1(_CHUNK):
         chunk += b"" if chunk[-1:].isascii() else stream.readline(_CHUNK)  # Split no character.
-        text = chunk.decode(errors="replace")
-        if decoder is None and ("\ufffd" in text or "\0" in text):
-            import chardet
-
+        if encoding in ("ascii", "utf-8"):
             found = chardet.detect(chunk.rstrip(b"\x1a"), include_encodings=_ENCODINGS)
-            if found["encoding"] is None:
+            if (encoding := found["encoding"]) is None:
                 raise InputError(_BINARY)
-            decoder = codecs.getincrementaldecoder(found["encoding"])("replace")
-        yield decoder.decode(chunk) if decoder else text
+            decoder = codecs.getincrementaldecoder(encoding)("replace")
+        yield decoder.decode(chunk)
 
 
 def _chunks(stream: io.BufferedIOBase) -> Iterator[str]:
