@@ -6,13 +6,13 @@ from gadgetcheck.pictures.boards import RED
 from gadgetcheck.pictures.palette import COLOURS, shade
 from gadgetcheck.pictures.scene import Line, Look, Paint, Path, Point, Text
 from puzzles.model.grid import Cell, point_of
-from puzzles.model.layout import Shape
+from puzzles.model.layout import Footprint
 from puzzles.model.plane import coastline, ring
 
 TINTS = [COLOURS[name] for name in ("blue", "orange", "green", "purple", "cyan", "brown", "olive")]
 
 
-def block_looks(pieces: Mapping[int, Shape], special: Collection[int]) -> dict[int, Look]:
+def block_looks(pieces: Mapping[int, Footprint], special: Collection[int]) -> dict[int, Look]:
     """Blocks of one shape have one colour, but the `special` ones are red."""
     shapes = list(dict.fromkeys(piece.squares for piece in pieces.values()))
     looks: dict[int, Look] = {}
