@@ -16,8 +16,9 @@ from verify.answers import Limits
 IS_MEASURED = sys.platform == "linux"
 # Work is stopped this far below the ceiling, since it grows between two measurements.
 MARGIN_BYTES = 6 << 20
-# Under a lower limit no work could be done, since the interpreter and its imports would fill it.
-INTERPRETER_BYTES = LEAST_ROOM = 16 << 20
+# Under a lower limit no work could be done: the interpreter and the text decoder would fill it.
+INTERPRETER_BYTES = 48 << 20
+LEAST_ROOM = 16 << 20
 # What the solvers' own code takes. The default budget is only for what they search.
 LIBRARY_BYTES = 256 << 20
 FASTEST_GROWTH_PER_SECOND = 2 << 30

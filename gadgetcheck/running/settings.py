@@ -6,6 +6,7 @@ from time import monotonic
 from typing import NamedTuple, TypeVar
 
 from puzzles.errors import InputError, unknown
+from puzzles.text.decoding import load_decoder
 from verify.answers import TIMED_OUT, Answer, Limits, Stopped
 from verify.engines.deciding import ENGINES
 from verify.engines.search import bfs
@@ -66,6 +67,8 @@ class Settings(NamedTuple):
         self, source: object, reader: Callable[[], T], clock: Callable[[], float] = monotonic
     ) -> tuple[T, "Settings"]:
         """What the reader gives within the limits, and the settings that are left for the rest."""
+        if self.timeout or self.memory:
+            load_decoder()
         began, limits = clock(), self._limits()
         try:
             found = within(limits, reader, clock)

@@ -35,6 +35,11 @@ def _decoded(stream: io.BufferedIOBase) -> Iterator[str]:
         yield decoder.decode(chunk)
 
 
+def load_decoder() -> None:
+    """Its tables take time and memory, which are no part of what a limit allows for reading."""
+    list(_decoded(io.BytesIO(b"some text")))
+
+
 def _chunks(stream: io.BufferedIOBase) -> Iterator[str]:
     """The same, with every kind of line end made a newline."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)

@@ -39,7 +39,7 @@ def peak_of(*words, **environment):
 
 @pytest.mark.parametrize(
     ("limit", "engine", "cached"),
-    [(80, "bfs", True), (50, "bfs", False), (45, "auto", True), (80, "cpsat", True)],
+    [(100, "bfs", True), (75, "bfs", False), (70, "auto", True), (80, "cpsat", True)],
 )
 def test_the_peak_is_within_the_limit(limit, engine, cached, tmp_path):
     machine_code.load()
@@ -50,13 +50,18 @@ def test_the_peak_is_within_the_limit(limit, engine, cached, tmp_path):
     assert limit / 2 < peak / MIB <= limit
 
 
+def test_a_small_puzzle_is_solved_under_any_limit(tmp_path):
+    (file := tmp_path / "small.txt").write_text("ooBoooooBoooAABooooooooooooooooooCCx")
+    assert "solved" in peak_of("solve", file, "--memory", 10)[1]
+
+
 def test_claims_that_fill_the_memory_leave_it_to_the_next(tmp_path):
     large = [f'while = "not empty(v{n})"\nnever = "won"' for n in range(1, 4)]
     claims = "".join(f"\n[[claims]]\n{claim}" for claim in (*large, "planar = true"))
     (file := tmp_path / "endless.toml").write_text(write_puzzle(sliding_puzzle()) + claims)
-    peak, said = peak_of("check", file, "--memory", 60, "--engine", "bfs")
+    peak, said = peak_of("check", file, "--memory", 85, "--engine", "bfs")
     assert "1 hold, 0 refuted, 3 unknown" in said
-    assert peak / MIB <= 60
+    assert peak / MIB <= 85
 
 
 def holding(mebibytes):
