@@ -1,4 +1,4 @@
-"""The cars of lettered Rush Hour: drawn as runs of a letter, or listed."""
+"""The cars of lettered Rush Hour: drawn as runs of a letter or by their ends, or listed."""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -59,8 +59,9 @@ def read_cars(document: Table, special: str | None) -> tuple[int, int, list[Car]
             if key in document:
                 raise document.error(f"give either board or {key}, not both", key)
         with drawing(document) as drawn:
-            rows = square_rows(drawn)
-            return len(rows), len(rows[0]), *drawn_cars(rows, MARKS - ({special} & {"x", "o"}))
+            rows, unnamed = _without_arrows(square_rows(drawn))
+            cars, blocks = drawn_cars(rows, MARKS - ({special} & {"x", "o"}))
+            return len(rows), len(rows[0]), cars + unnamed, blocks
     if "cars" not in document:
         raise document.error('the key "board" is missing; draw the board, or give size and cars')
     with document.reading("size"):
@@ -88,6 +89,38 @@ def square_rows(rows: list[str]) -> list[str]:
     if len(rows) > 1 or side * side != len(rows[0]):
         return rows
     return [rows[0][left : left + side] for left in range(0, side * side, side)]
+
+
+def _without_arrows(rows: list[str]) -> tuple[list[str], list[Car]]:
+    """The cars that are drawn by their ends, each named for its first square, and what is left.
+
+    Where there is no other arrow, v is a letter like any.
+    """
+    if not any(re.search("[<>^]", row) for row in rows):
+        return rows, []
+    left, cars = [list(row) for row in rows], []
+    for row, marks in enumerate(rows):
+        for found in re.finditer(r"[<>^v|=-]", marks):
+            if (mark := left[row][column := found.start()]) != ".":
+                cars.append(car := _arrow_at(rows, mark, row, column))
+                for r, c in car.cells(car.offset):
+                    left[r][c] = "."
+    return ["".join(row) for row in left], cars
+
+
+def _arrow_at(rows: Sequence[str], mark: str, row: int, column: int) -> Car:
+    name, horizontal = cell_name((row, column)), mark in "<>=-"
+    if horizontal:
+        lane, middles, ends = iter(rows[row][column + 1 :]), "=-", "<>"
+        advice = "a horizontal car is <> or <->, from left to right"
+    else:
+        lane, middles, ends = (rows[r][column] for r in range(row + 1, len(rows))), "|", "^v"
+        advice = "a vertical car is ^v or ^|v, from top to bottom"
+    length, last = next(((n, m) for n, m in enumerate(lane, 2) if m not in middles), (0, ""))
+    if mark + last != ends:
+        lacking = f"no {ends[1]} to end" if mark == ends[0] else f"no {ends[0]} to begin"
+        raise BadCell(f"the {mark} at {name} has {lacking} its car; {advice}", line=row + 1)
+    return Car(name, horizontal, row, column, length)
 
 
 def drawn_cars(rows: Sequence[str], marks: Collection[str]) -> tuple[list[Car], list[Cell]]:
