@@ -101,12 +101,13 @@ def _listed(moves: str, puzzle: Puzzle) -> list[str]:
 
 
 def _end_of(result: Result) -> tuple[Gadget, State]:
-    """Where its play leads. A claim about a gadget's shape is refuted without one."""
+    """Where its play leads, or breaks the claim. One about a gadget's shape needs no play."""
     if result.moves is None and result.verdict != "refuted":
         raise InputError(f"{quoted(result.claim)} is {result.verdict}, with no play to draw")
     if result.gadget is None:
         raise InputError("this result has no play on a puzzle that can be drawn; write a page")
-    return result.gadget, result.gadget.puzzle.replay(result.moves or (), result.start_state)
+    play = (result.moves or ())[: result._told.breaks_at]
+    return result.gadget, result.gadget.puzzle.replay(play, result.start_state)
 
 
 def _named_state(gadget: Gadget, name: str | None) -> State:

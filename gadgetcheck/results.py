@@ -75,13 +75,14 @@ class Result:
         is_chosen = play is not None or len(starts) == 1
         rows = [("start", name)] if name and name != "start" and is_chosen else []
         rows += [*self._told.rows(), *(("warning", warning) for warning in self.warnings)]
+        is_broken = self.verdict == "refuted"
         return replay_page(
             gadget,
             gadget.puzzle.start if name is None else starts[name],
             play or [],
             game=game,
             heading=f"{self.claim}: {self.verdict}",
-            breaks_at=len(play) if self.verdict == "refuted" and play is not None else None,
+            breaks_at=len(play[: self._told.breaks_at]) if is_broken and play is not None else None,
             note=self.reason or self.scope,
             cell_map=cell_map,
             rotate=rotate,

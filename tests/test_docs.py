@@ -122,7 +122,7 @@ def test_refreshing_the_claims_page_cannot_change_a_verdict_unseen():
     both = "never reachable any-position dead-end possible impossible simulates implements-changes"
     false = "progress rest never-useful implements-machine meets behaves-as valid-vertices"
     assert found == {
-        **{name: ["proved", "refuted"] for name in [*both.split(), "planar"]},
+        **{name: ["proved", "refuted"] for name in [*both.split(), "planar", "on-the-way-to"]},
         **{name: ["refuted"] for name in false.split()},
         **{name: ["proved"] for name in ("possible-in", "predicate-ports")},
         "vacuous": ["unknown"],

@@ -27,6 +27,8 @@ class Moment(NamedTuple):
 class Explanation:
     """`facts_at` says which state the `facts` are about.
 
+    The claim breaks at the end of the play, or else after `breaks_at` moves.
+
     `cells` names those that the facts are about, or else those that have `changed`, or the
     `places` at which a drawing is faulty.
     """
@@ -46,6 +48,7 @@ class Explanation:
     cells: list[str] = field(default_factory=list)
     why: str | None = None
     advice: str | None = None
+    breaks_at: int | None = None
 
     def rows(self) -> list[tuple[str, str]]:
         facts = [f"{fact.atom} is {str(fact.is_true).lower()}" for fact in self.facts]

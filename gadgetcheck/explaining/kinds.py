@@ -88,7 +88,14 @@ def _changed(told: Explanation, case: Counterexample, before: State) -> str:
 
 
 def _never(told: Explanation, case: Counterexample) -> None:
-    add_facts(told, case.gadget, case.play.after())
+    if case.claim.on_the_way_to is not None:
+        states, total = enumerate(case.play.states()), len(case.play.moves)
+        told.breaks_at = at = next(n for n, state in states if holds(case.claim.condition, state))
+        told.facts_at = f"after move {at}" if at else "at the start"
+        told.moments = [Moment(at, "the forbidden position"), Moment(total, "on_the_way_to holds")]
+        onward = f"{counted(total - at, 'move')} later" if total > at else "there too"
+        told.why = f"the forbidden position is {told.facts_at}, and on_the_way_to holds {onward}"
+    add_facts(told, case.gadget, case.play.after(told.breaks_at))
 
 
 def _rest(told: Explanation, case: Counterexample) -> None:

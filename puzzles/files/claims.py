@@ -47,6 +47,10 @@ class ClaimReader(Scene):
     def _about_states(self, claim: Claim, table: Table) -> Claim:
         return replace(claim, condition=self.condition(table, claim.kind))
 
+    def _never(self, claim: Claim, table: Table) -> Claim:
+        onward = self.condition(table, "on_the_way_to") if "on_the_way_to" in table else None
+        return replace(self._about_states(claim, table), on_the_way_to=onward)
+
     def _about_a_move(self, claim: Claim, table: Table) -> Claim:
         puzzle = self.gadget.puzzle
         if claim.kind == "dead_end" and puzzle.walker is None:
@@ -182,7 +186,7 @@ class Kind(NamedTuple):
 
 
 KINDS = {
-    "never": Kind(ClaimReader._about_states),
+    "never": Kind(ClaimReader._never, (*SETTING, "on_the_way_to")),
     "reachable": Kind(ClaimReader._about_states),
     "progress": Kind(ClaimReader._about_states),
     "rest": Kind(ClaimReader._about_states),

@@ -8,7 +8,7 @@ from puzzles.text.documents import NAME
 
 PREDICATE_KEYS = (
     *("never", "reachable", "progress", "rest", "implements"),
-    *("start", "while", "when", "always", "set", "reach"),
+    *("start", "while", "when", "always", "set", "reach", "on_the_way_to"),
 )
 MOVE_KEYS = ("dead_end", "never_useful", "next", "forbid", "play", "walk", "turn", "after")
 # An atom with its arguments.

@@ -97,6 +97,7 @@ class Claim:
     incomplete: str | None = None
     doubts: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    on_the_way_to: Condition | None = None
 
 
 @dataclass

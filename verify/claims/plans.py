@@ -127,7 +127,17 @@ def _makes(game: Game, moves: frozenset[str], when: Condition) -> Watch:
 
 
 def _never(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
-    yield Task(Reach(claim.game, claim.condition), False, "a play reaches a forbidden state")
+    game, forbidden, end = claim.game, claim.condition, claim.on_the_way_to
+    failure = "a play reaches a forbidden state"
+    if end is None:
+        yield Task(Reach(game, forbidden), False, failure)
+        return
+    # A watcher reacts to the move out of a state, so the last state of a play is judged apart.
+    before = Mode("before", (Reaction(None, forbidden, 1),), all_of([forbidden, end]))
+    query = Watch(game, (before, Mode("after", (), end)), dict.fromkeys(game.starts.values(), 0))
+    yield Task(query, False, f"{failure}, and goes on until on_the_way_to holds")
+    failure = "no play makes on_the_way_to true; mend that predicate, or the gadget"
+    yield Task(Reach(game, end), True, failure, is_premise=True)
 
 
 def _reachable(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
