@@ -18,6 +18,7 @@ FAMILIES = {
     "sliding-blocks": "sliding_blocks.SlidingBlocks",
     "machine": "machines.LoneMachine",
     "system": "systems.System",
+    "joined-by-predicates": "joined.Joined",
 }
 
 

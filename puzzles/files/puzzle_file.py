@@ -26,7 +26,10 @@ def read_puzzle(document: Table, read_system: Callable[[Table], Puzzle] | None =
     document.allow((*COMMON_KEYS, *family.keys))
     goal.allow((*family.goal_keys, "reach"))
     with document.reading(None):
-        puzzle = (read_system if read_system and kind == "system" else family.read)(document)
+        if read_system and kind == "system":
+            puzzle = read_system(document)
+        else:
+            puzzle = family.read_with(document, read_puzzle)
     puzzle.title = document.get("title", str) or ""
     if "reach" in goal or ("goal" in document and puzzle.goal is None):
         _read_reach(puzzle, goal, document.table("define"))

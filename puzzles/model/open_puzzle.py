@@ -30,7 +30,7 @@ def leaking(port: str) -> str:
 def caveats(puzzle: Puzzle, assuming_checks: bool = True) -> tuple[str, ...]:
     """What must be said beside anything that is found about the puzzle."""
     if not isinstance(puzzle, OpenPuzzle):
-        return ()
+        return puzzle.caveats
     return (*puzzle.caveats, NONLOCAL) if puzzle.checks and assuming_checks else puzzle.caveats
 
 
@@ -46,8 +46,6 @@ class OpenPuzzle(Tabulated):
     checks: tuple[Traversal, ...] = ()
     # The states that fail the checks. That has no meaning, and this is None, if the puzzle leaks.
     broken: frozenset[State] | None = frozenset()
-    # What it inherits from its parts; see `caveats`.
-    caveats: tuple[str, ...] = ()
 
     def walled_up(self, game: Game, ways: Collection[str]) -> Game:
         """What else changes when the agent can neither enter nor leave by these ways."""

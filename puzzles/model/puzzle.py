@@ -98,6 +98,8 @@ class Puzzle(ABC):
     bubbles: int | None = None
     # The cells whose value at the start is left open.
     open_cells: Sequence[int] = ()
+    # What must be said beside anything that is found about it.
+    caveats: tuple[str, ...] = ()
 
     # What a family must say.
 
@@ -120,6 +122,11 @@ class Puzzle(ABC):
     @classmethod
     def read(cls, document: Table) -> "Puzzle":
         raise NotImplementedError(f"{cls.__name__} has no files")
+
+    @classmethod
+    def read_with(cls, document: Table, read_inner: Callable[[Table], "Puzzle"]) -> "Puzzle":
+        """For a family whose files hold puzzles of other families."""
+        return cls.read(document)
 
     def data(self) -> dict[str, Any]:
         """The family's own keys, in a file that `read` would make this closed puzzle from."""

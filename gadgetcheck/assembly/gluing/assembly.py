@@ -35,6 +35,8 @@ class Assembly(ABC):
     keys: tuple[str, ...] = ()
     # The atoms whose first arguments, this many, may name what two parts share.
     shared_arguments: Mapping[str, int]
+    # What is wrong with a join whose parts do not `agree`.
+    disagreement = "the parts disagree on its tokens or arrows"
 
     def __init__(
         self, parts: Iterable[Part], joins: Sequence[Join], sealed: Iterable[End] = ()
@@ -196,8 +198,8 @@ class Assembly(ABC):
                 clashes = [(a, b) for a, b in pairs if not self.agree(left, a, right, b)]
                 if len(clashes) == len(pairs):
                     raise Disagreement(
-                        f'"{left} = {right}" cannot be joined: in these states the parts disagree '
-                        "on its tokens or arrows; give one of them another state"
+                        f'"{left} = {right}" cannot be joined: in these states '
+                        f"{self.disagreement}; give one of them another state"
                     )
                 solver.append_formula([[-ours[a], -theirs[b]] for a, b in clashes])
             if not solver.solve():

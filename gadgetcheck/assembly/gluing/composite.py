@@ -9,11 +9,13 @@ from gadgetcheck.assembly.gluing.constraint_logic import LogicAssembly
 from gadgetcheck.assembly.gluing.obligations import Obligations
 from gadgetcheck.assembly.gluing.parts import Part
 from gadgetcheck.assembly.gluing.phrases import ALWAYS
+from gadgetcheck.assembly.gluing.predicate_ports import PredicateAssembly
 from gadgetcheck.assembly.gluing.subway import SubwayAssembly
 from gadgetcheck.assembly.gluing.translation import Translation
 from gadgetcheck.assembly.parts import MAX_VARIABLES, TOO_LARGE, read_connections, read_parts
 from gadgetcheck.assembly.reading import read_gadget
 from puzzles.errors import InputError, quoted, unknown
+from puzzles.families.joined import Joined
 from puzzles.families.systems import End
 from puzzles.model.gadget import Gadget
 from puzzles.model.predicates import MAX_LENGTH
@@ -30,13 +32,13 @@ def flatten(document: Table, load: Callable[[Table], Gadget]) -> dict[str, Any]:
     """`load` gives the gadget that one of the [[parts]] names."""
     parts = _read_parts(document, load)
     kind = document.get("puzzle", str) or parts[0].gadget.puzzle.kind
-    for part in parts:
+    by_predicates = any(map(_has_predicate_ports, parts))
+    for part in parts if "puzzle" in document or not by_predicates else ():
         if (other := part.gadget.puzzle.kind) != kind:
-            raise document.error(f"{part.name} is {other}, not {kind}; use one puzzle", part.name)
-        if any(port.is_predicate for port in part.ports):
-            cause = f"{part.name} has a port with an inward predicate, which cannot be glued"
-            raise document.error(f"{cause}; glue a gadget that it behaves as", part.name)
-    if (family := FAMILIES.get(parts[0].gadget.puzzle.gluing or "")) is None:
+            advice = "remove the key puzzle" if by_predicates else "use one puzzle"
+            raise document.error(f"{part.name} is {other}, not {kind}; {advice}", part.name)
+    gluing = parts[0].gadget.puzzle.gluing or ""
+    if (family := PredicateAssembly if by_predicates else FAMILIES.get(gluing)) is None:
         cause = f"{kind} cannot be glued; draw the parts side by side in one file"
         raise document.error(cause, "parts")
     document.allow((*GLUING_KEYS, *OWN_KEYS, *WORDED_KEYS, *family.keys))
@@ -45,6 +47,10 @@ def flatten(document: Table, load: Callable[[Table], Gadget]) -> dict[str, Any]:
     with document.reading(None):
         (assembly := family(parts, joins, [end for _, end in written.sealed])).settle(document)
         return _Flattening(document, assembly).data(kind, written.renamed)
+
+
+def _has_predicate_ports(part: Part) -> bool:
+    return isinstance(part.gadget.puzzle, Joined) or any(port.is_predicate for port in part.ports)
 
 
 def _read_parts(document: Table, load: Callable[[Table], Gadget]) -> list[Part]:
@@ -94,7 +100,7 @@ class _Flattening:
         if having and "goal" in self.document:
             cause = "one of the parts has a goal already; remove this one"
             raise self.document.error(cause, "goal")
-        if having and having[0].part.gadget.puzzle.reach:
+        if having and (having[0].part.gadget.puzzle.reach or not goal):
             return goal | {"reach": str(having[0].text("won"))}
         return goal if having else dict(self.assembly.reworded(self.document.table("goal").data))
 

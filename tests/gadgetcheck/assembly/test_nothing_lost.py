@@ -103,9 +103,9 @@ def test_a_loop_can_always_turn_against_an_assumption(verdicts):
     assert verdicts(part, whole=SERIES + "obligations = true\n") == "refuted"
 
 
-def test_predicate_ports_are_not_glued(verdicts):
+def test_parts_that_are_joined_by_predicates_lie_nowhere(verdicts):
     part = (WIRE % "edges = []").replace("\n]", '\n{ name = "x", inward = "true" }]')
-    with pytest.raises(InputError, match="inward predicate, which cannot be glued"):
+    with pytest.raises(InputError, match="inward predicate lies nowhere"):
         verdicts(part, "planar = true")
 
 
