@@ -47,7 +47,7 @@ class Size(NamedTuple):
     def of(cls, gadget: Gadget) -> "Size":
         """A gadget that has no parts of its own."""
         puzzle = gadget.puzzle
-        if isinstance(puzzle, System) and not puzzle.broken:  # A part loses its broken states.
+        if isinstance(puzzle, System) and not puzzle.checks:  # A part loses its broken states.
             return cls(0, {}, True, moves=sum(len(p.machine.transitions) for p in puzzle.parts))
         if not puzzle.gluing:
             return cls(0, {}, isinstance(puzzle, OpenPuzzle))

@@ -1,6 +1,7 @@
 """A file whose parts are machines, or gadgets that stand for theirs.
 
-A part that is itself a system is taken apart, so that `planar` sees all of its wiring.
+A part that is itself a system is taken apart, so that `planar` sees all of its wiring. One with
+checks cannot be, as they speak of all of it, so it stands for its machine as a board does.
 """
 
 import re
@@ -10,14 +11,18 @@ from typing import Any, Self
 
 from gadgetcheck.assembly.parts import MAX_PARTS, ListedPart, read_connections, read_parts
 from puzzles.errors import InputError, quoted, unknown
+from puzzles.families.keys.traversals import read_checks
+from puzzles.families.machines import LoneMachine
 from puzzles.families.systems import AGENT, End, MachinePart, System
+from puzzles.model.conditions import State
 from puzzles.model.gadget import Gadget
+from puzzles.model.machines import Machine
 from puzzles.model.mutants import Mutant
-from puzzles.model.open_puzzle import OUTSIDE, caveats
+from puzzles.model.open_puzzle import OUTSIDE, caveats, refuse_reserved
 from puzzles.model.traversing import game_from, why_no_traversals
 from puzzles.text.documents import NAME, Table
 from puzzles.text.limits import past_limit
-from verify.behaviour.machines import machine_of
+from verify.behaviour.machines import machines_of
 
 OF_MACHINES = "about the parts' machines, not about a board or graph"
 
@@ -30,14 +35,15 @@ class JoinedSystem(System):
     def of(cls, document: Table, read_part: Callable[[Table], Gadget]) -> Self:
         if "ports" in document:
             raise document.error("a system has its parts' ports; name them by rename", "ports")
-        builder = _Builder(read_part)
+        builder = _Builder(read_part, document.table("states"))
         for part in read_parts(document, "gadget", builder.load):
             with part.table.reading(part.name, "part"):
                 builder.add(part)
         ports = builder.connect(document)
         system = cls(builder.parts, builder.joins, ports)
         system.caveats, system.other_starts = tuple(builder.caveats), builder.other_starts
-        system.drawn_parts = builder.drawn_parts
+        system.drawn_parts, system.states_by_parts = builder.drawn_parts, builder.states(system)
+        read_checks(document, system)
         return system
 
     def mutants(self, document: Mapping[str, Any]) -> Iterator[Mutant]:
@@ -68,10 +74,20 @@ def _join(ends: Iterable[End]) -> str:
 
 
 class _Builder:
-    """`ends` leads from the ports of the parts as written to those of the machines inside."""
+    """`ends` leads from the ports of the parts as written to those of the machines inside.
 
-    def __init__(self, read_part: Callable[[Table], Gadget]) -> None:
+    `asked` has the table `parts` of each named state that has one, and `changes` gives it in cells.
+    """
+
+    def __init__(self, read_part: Callable[[Table], Gadget], states: Table) -> None:
         self.read_part = read_part
+        self.asked: dict[str, Table] = {}
+        for name in states.data:
+            if "parts" in (table := states.table(name)):
+                table.allow(("parts",))
+                self.asked[name] = table.table("parts")
+        self.changes: dict[str, dict[int, str]] = {name: {} for name in self.asked}
+        self.gadgets: dict[str, Gadget] = {}
         self.parts: list[MachinePart] = []
         self.joins: list[list[End]] = []
         self.ends: dict[End, End] = {}
@@ -101,34 +117,70 @@ class _Builder:
         if state is None and len(set(Table(gadget.document).texts("starts"))) > 1:
             raise InputError("its file lists several starts; choose one with state")
         self.drawn_parts += ((f"{name}.{n}", part) for n, part in gadget.puzzle.drawn_parts)
-        if isinstance(gadget.puzzle, JoinedSystem):
-            (start,) = game_from(gadget, state).starts.values()
-            ends = self._take_apart(name, gadget.puzzle, start)
+        asked = self._asked_of(name, gadget)
+        states, puzzle = [state, *asked.values()], gadget.puzzle
+        if isinstance(puzzle, JoinedSystem) and not puzzle.checks:
+            starts = [start for s in states for start in game_from(gadget, s).starts.values()]
+            ends = self._take_apart(name, puzzle, starts, asked)
         else:
-            self.parts.append(MachinePart(name, machine_of(gadget, state)))
+            machines = machines_of(gadget, states)
+            self._append(name, machines[0], [each.start for each in machines], asked)
             ends = {end.port: end for end in self.parts[-1].ends}
-            if not isinstance(gadget.puzzle, System):
+            if not isinstance(puzzle, LoneMachine):
                 self.drawn_parts.append((name, gadget))
+        self.gadgets[name] = gadget
         if len(self.parts) > MAX_PARTS:
             raise past_limit("the system", MAX_PARTS, "parts")
         self.ends |= {End(name, port): ends[port] for port in list(ends)[:: -1 if mirrored else 1]}
         self.other_starts[name] = [s for s in gadget.states if s != (state or gadget.starts[0])]
 
-    def _take_apart(self, name: str, inner: System, start: tuple[int, ...]) -> dict[str, End]:
+    def _asked_of(self, part: str, gadget: Gadget) -> dict[str, str]:
+        """The part's state in each of the system's named states that gives it one."""
+        asked = {name: table.need(part, str) for name, table in self.asked.items() if part in table}
+        for name, state in asked.items():
+            try:
+                game_from(gadget, state)
+            except InputError as error:
+                cause = f"state {quoted(name)}: in the part {part}, {error.cause}"
+                raise self.asked[name].error(cause, state) from None
+        return asked
+
+    def _append(self, name: str, machine: Machine, starts: list[str], asked: Iterable[str]) -> None:
+        """`starts` are the machine's states in the drawing, and in each state that is `asked`."""
+        for state, start in zip(asked, starts[1:], strict=True):
+            self.changes[state][len(self.parts)] = start
+        machine = machine._replace(start=starts[0])
+        self.parts.append(MachinePart(name, machine.having(starts) if asked else machine))
+
+    def _take_apart(
+        self, name: str, inner: System, starts: list[State], asked: Iterable[str]
+    ) -> dict[str, End]:
         places = [[End(f"{name}.{part}", port) for part, port in p.ends] for p in inner.places]
         self.joins += places
-        for part, states, value in zip(inner.parts, inner.states, start, strict=False):
-            machine = part.machine._replace(start=states[value])
-            self.parts.append(MachinePart(f"{name}.{part.name}", machine))
+        for cell, (part, states) in enumerate(zip(inner.parts, inner.states, strict=True)):
+            values = [states[start[cell]] for start in starts]
+            self._append(f"{name}.{part.name}", part.machine, values, asked)
         return {port: places[place][0] for port, place in inner.ports.items()}
+
+    def states(self, system: System) -> dict[str, State]:
+        found = {}
+        for name, table in self.asked.items():
+            for part in table.data:
+                if part not in self.gadgets:
+                    cause = unknown("part", part, self.gadgets).cause
+                    raise table.error(f"state {quoted(name)}: {cause}", part)
+            changes = {c: system.states[c].index(state) for c, state in self.changes[name].items()}
+            found[name] = tuple(changes.get(cell, old) for cell, old in enumerate(system.start))
+        return found
 
     def _known(self, end: End) -> End:
         if end in self.ends:
             return end
         if not end.port:
             raise InputError(f'{quoted(end.part)} should be a part and its port, as in "p.a"')
-        if end.part not in self.other_starts:
-            raise unknown("part", end.part, self.other_starts)
+        if end.part not in self.gadgets:
+            raise unknown("part", end.part, self.gadgets)
+        refuse_reserved(self.gadgets[end.part].puzzle, [end.port])
         ports = ", ".join(port for part, port in self.ends if part == end.part)
         raise InputError(f"{end.part} has no port {quoted(end.port)}; it has {ports}")
 

@@ -56,7 +56,7 @@ def portrait(gadget: Gadget, state: str, guard: MemoryCheck) -> Portrait | Leak:
     visits = Visits(game, gates(gadget, ways), guard)
     if leak := first_leak(visits, game.starts.values()):
         return leak
-    machine = compact(visits, game.starts[state], resting_states(gadget, game))
+    (machine,) = compact(visits, [game.starts[state]], resting_states(gadget, game))
     remarks = [f"This is {caveat}." for caveat in caveats(gadget.puzzle)]
     if (order := port_order(gadget, visits.gates)) is None:
         remarks.append("The ports are as listed, since the board gives them no order.")

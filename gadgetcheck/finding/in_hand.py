@@ -70,5 +70,5 @@ def as_system(gadget: Gadget, keys: Document, parts: Sequence[Document]) -> Iter
 
 def _drawing(gadget: Gadget) -> Document:
     """Its file with just the first start, and without checks, which no answer may assume."""
-    data = {key: value for key, value in bare(gadget).items() if key not in ("title", "checks")}
+    data = {k: v for k, v in bare(gadget).items() if k not in ("title", "checks", "reserved")}
     return data | ({"starts": [gadget.starts[0]]} if "starts" in data else {})

@@ -27,10 +27,12 @@ from gadgetcheck.pictures.scene import (
 from gadgetcheck.pictures.wires import along
 from puzzles.model.conditions import Condition, Is, Join, Not, leaves
 from puzzles.model.gadget import Gadget
+from puzzles.model.open_puzzle import reserved_ways
 from puzzles.model.puzzle import Puzzle
 
 COLOUR, PORT = "e5239d", COLOURS["teal"]
 GOAL_PEN = Paint(None, COLOURS["red"], 0.04, (0.1, 0.06))
+RESERVED = Paint(None, INK, 0.07, (0.07, 0.07))
 
 
 class Marks(NamedTuple):
@@ -64,6 +66,9 @@ def add_marks(scene: Scene, gadget: Gadget, marks: Marks) -> None:
     if bars:
         scene.over += bars
         scene.key.append(Entry(_bar(0.18j), "closed", 0.2))
+    if gates := [scene.gates[way] for way in reserved_ways(gadget.puzzle) if way in scene.gates]:
+        scene.over += (line((at - across, at + across), RESERVED) for at, across in gates)
+        scene.key.append(Entry((line((-0.18j, 0.18j), RESERVED),), "reserved for checks", 0.2))
 
 
 def _spoken_of(scene: Scene, predicates: Iterable[tuple[str, Condition]]) -> list[Sprite]:

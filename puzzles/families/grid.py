@@ -45,7 +45,7 @@ class Grid(Puzzle):
     """A value is the place of its word in `words`. `agent` is a mark."""
 
     kind = "grid"
-    keys: tuple[str, ...] = ("board", "legend", "rules", "agent", "checks")
+    keys: tuple[str, ...] = ("board", "legend", "rules", "agent", "checks", "reserved")
 
     def __init__(
         self,

@@ -20,7 +20,7 @@ _TRANSITION = re.compile(rf"\s*({NAME})\s*(<->|->)\s*({NAME})\s*:(.*)", re.S)
 
 class LoneMachine(System):
     kind = "machine"
-    keys = ("start", "transitions", "checks")
+    keys = ("start", "transitions", "checks", "reserved")
 
     def __init__(self, machine: Machine) -> None:
         part = MachinePart("", machine)
@@ -50,7 +50,7 @@ class LoneMachine(System):
             cause = f"it starts in {quoted(start)}, a state that no transition has"
             raise document.error(cause + suggestion(start, states), "start")
         puzzle = cls(Machine(tuple(ports), start, tuple(dict.fromkeys(transitions))))
-        puzzle.checks = read_checks(document, ports)
+        read_checks(document, puzzle)
         return puzzle
 
     def data(self) -> dict[str, Any]:

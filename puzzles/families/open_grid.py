@@ -182,7 +182,8 @@ class OpenGrid(OpenPuzzle):
         return {**super().atoms(), "leak(port)": self._leak}
 
     def _leak(self, name: str) -> Condition:
-        ways = {port.name: [way.name for way in port.crossings] for port in self.own_ports}
+        ports = *self.own_ports, *self.reserved
+        ways = {port.name: [way.name for way in port.crossings] for port in ports}
         ways |= {way: [way] for way in self.leaks}
         return any_of(self.leaks[way] for way in look_up("port", name, ways))
 
@@ -225,8 +226,9 @@ def opened(grid: Grid, document: Table) -> Grid | OpenGrid:
     """The grid with a corridor at each stub, or the grid itself if it has no stubs."""
     tables = document.tables("ports")
     if not any("stubs" in table for table in tables):
-        if "checks" in document:
-            raise document.error("checks need [[ports]] with stubs; add those", "checks")
+        for key in ("checks", "reserved"):
+            if key in document:
+                raise document.error("checks need [[ports]] with stubs; add those", key)
         return grid
     stubs: dict[str, list[tuple[Cell, str]]] = {}
     for table in tables:
@@ -243,5 +245,5 @@ def opened(grid: Grid, document: Table) -> Grid | OpenGrid:
                     raise unknown("side", side, SIDES)
     with document.reading(None):
         puzzle = OpenGrid(grid, stubs)
-    puzzle.checks = read_checks(document, [*stubs, *puzzle.leaks])
+    read_checks(document, puzzle)
     return puzzle

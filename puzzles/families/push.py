@@ -16,7 +16,7 @@ RULES = ("@. -> .@", "@$. -> .@$")
 
 class Push1(Grid):
     kind = "push-1"
-    keys = ("board", "checks")
+    keys = ("board", "checks", "reserved")
 
     @classmethod
     def read(cls, document: Table) -> Puzzle:

@@ -56,7 +56,7 @@ class System(OpenPuzzle):
     """`ports` are in cyclic order. An end that is in no join and is no port is sealed."""
 
     kind = "system"
-    keys: tuple[str, ...] = ("parts", "joins", "sealed", "rename")
+    keys: tuple[str, ...] = ("parts", "joins", "sealed", "rename", "checks", "reserved")
 
     def __init__(
         self, parts: Iterable[MachinePart], joins: Iterable[Sequence[End]], ports: Mapping[str, End]

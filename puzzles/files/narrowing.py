@@ -9,7 +9,7 @@ from puzzles.files.states import read_names, read_state_names
 from puzzles.model.conditions import TRUE, Condition, State, all_of, holds
 from puzzles.model.gadget import Crossing, Gadget
 from puzzles.model.game import Game, Restriction
-from puzzles.model.open_puzzle import OpenPuzzle
+from puzzles.model.open_puzzle import OpenPuzzle, refuse_reserved
 from puzzles.model.positions import TooMany, differences, legal_positions, listed
 from puzzles.model.vocabulary import Vocabulary
 from puzzles.text.documents import Table
@@ -36,6 +36,7 @@ class Scene:
         return read_predicate(self.words, table, text, key)
 
     def crossings(self, table: Table, key: str) -> list[Crossing]:
+        refuse_reserved(self.gadget.puzzle, table.texts(key))
         named = {crossing.name: (crossing,) for crossing in self.gadget.crossings}
         groups = named | {port.name: port.crossings for port in self.gadget.ports}
         return [way for name in read_names(table, key, "port", groups) for way in groups[name]]

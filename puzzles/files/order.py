@@ -23,7 +23,8 @@ def port_order(gadget: Gadget, gates: Mapping[str, Crossing] | None = None) -> l
         return listed
     if len(stubs) < len(ways) or (rim := _on_the_rim(gadget, stubs)) is None:
         return None
-    order = [name for name, _ in groupby(names[way] for way in sorted(rim, key=rim.__getitem__))]
+    # The rim also has the stubs of reserved ports.
+    order = [name for name, _ in groupby(names[w] for w in sorted(ways, key=rim.__getitem__))]
     if order[0] == order[-1]:
         order.pop()
     if len(order) > len(listed):

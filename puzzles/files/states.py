@@ -102,6 +102,8 @@ class _States:
             raise InputError(f"{error.cause}; leave fewer edges open") from None
 
     def read(self, name: str, table: Table) -> None:
+        if isinstance(self.puzzle, OpenPuzzle) and name in self.puzzle.states_by_parts:
+            return self.add(name, [self.puzzle.states_by_parts[name]])
         table.allow(("from", "turn", "walk", "play", "set"))
         puzzle, origin = self.puzzle, table.get("from", str)
         ways = [key for key in table.data if key != "from"]

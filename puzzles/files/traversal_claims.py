@@ -1,5 +1,6 @@
 """The claims `simulates`, `possible` and `impossible`."""
 
+import re
 from collections.abc import Callable, Collection
 
 from puzzles.errors import InputError, quoted, unknown
@@ -8,6 +9,7 @@ from puzzles.files.order import UNORDERED, port_order
 from puzzles.model.gadget import Gadget
 from puzzles.model.game import Game
 from puzzles.model.machines import listed
+from puzzles.model.open_puzzle import refuse_reserved
 from puzzles.model.plane import same_order
 from puzzles.model.traversing import (
     Simulated,
@@ -18,7 +20,7 @@ from puzzles.model.traversing import (
     passage,
     why_no_traversals,
 )
-from puzzles.text.documents import Table
+from puzzles.text.documents import NAME, Table
 
 
 def read_traversing(
@@ -35,6 +37,7 @@ def read_traversing(
             raise InputError(f"{cause}; choose another with from")
     if kind == "simulates":
         return game, _simulation(gadget, table, read_other)
+    refuse_reserved(gadget.puzzle, re.findall(NAME, " ".join(table.texts(kind))))
     pattern = read_pattern(table, kind, _names(gadget))
     ours = gates(gadget, sum(filter(None, pattern), ()))
     return game, Traversing(ours, tuple(item and passage(gadget, ours, item) for item in pattern))
@@ -49,7 +52,9 @@ def _simulation(gadget: Gadget, claim: Table, read_other: Callable[[Table], Gadg
     other, name = _other(gadget, table, read_other), table.get("name", str) or "the machine"
     if cause := why_no_traversals(other):
         raise InputError(f"{name} cannot be simulated: {cause}")
-    ours_for = _renaming(rename := table.table("rename"), _names(gadget), _names(other))
+    refuse_reserved(gadget.puzzle, (rename := table.table("rename")).data)
+    refuse_reserved(other.puzzle, rename.data.values())
+    ours_for = _renaming(rename, _names(gadget), _names(other))
     # Their ways are told apart only if the claim names one, or if one is a whole port of ours.
     theirs = gates(other, [*rename.data.values(), *(port.name for port in gadget.ports)])
     renamed = [ours_for[port] for port in theirs]
@@ -80,7 +85,7 @@ def _other(gadget: Gadget, table: Table, read_other: Callable[[Table], Gadget]) 
     if "gadget" in table:
         table.allow(("gadget", "name", "state", "rename"))
         return read_other(table.table("gadget"))
-    table.allow(("file", "ports", "start", "transitions", "checks"))
+    table.allow(("file", "ports", "start", "transitions", "checks", "reserved"))
     ports = port_order(gadget) or list(gates(gadget))
     data = {"puzzle": "machine", "ports": ports, **{k: table.value(k) for k in table.data}}
     return read_other(table.holding(data))

@@ -1,6 +1,6 @@
 """A gadget of the motion-planning framework: states, ports, and the traversals between them."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 
@@ -61,6 +61,12 @@ class Machine(NamedTuple):
     def without(self, states: Collection[str]) -> "Machine":
         kept = (t for t in self.transitions if t.source not in states and t.target not in states)
         return self._replace(transitions=tuple(kept))
+
+    def having(self, states: Iterable[str]) -> "Machine":
+        """An idle visit keeps each of these states that has no transition."""
+        known, port = {*self.states}, self.ports[0]
+        idle = (Transition(s, port, port, s) for s in dict.fromkeys(states) if s not in known)
+        return self._replace(transitions=(*self.transitions, *idle))
 
     def lines(self) -> Iterator[str]:
         """The transitions as a file has them. One line serves for one and its way back."""

@@ -1,6 +1,7 @@
 """Any open gadget with one agent or bubble, seen as a gadget of the motion-planning framework."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from puzzles.errors import InputError, quoted, unknown
@@ -60,6 +61,13 @@ def is_away(gadget: Gadget, state: State) -> bool:
     assert gadget.puzzle.walker is not None
     value, places = gadget.puzzle.walker
     return value not in state[:places]
+
+
+def unreserved(gadget: Gadget) -> Gadget:
+    """The gadget as its checks find it, with every port open."""
+    if isinstance(gadget.puzzle, OpenPuzzle) and (twin := gadget.puzzle.unreserved):
+        return replace(gadget, puzzle=twin, ports=twin.own_ports)
+    return gadget
 
 
 def gates(gadget: Gadget, apart: Collection[str] = ()) -> dict[str, Crossing]:

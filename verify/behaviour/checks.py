@@ -5,16 +5,17 @@ cannot is *broken*. If no broken state can be mended, then a winning agent never
 in one, and we may assume so.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import product
 
 from puzzles.errors import InputError, quoted
-from puzzles.model.conditions import TRUE, Not, State, exactly
+from puzzles.model.conditions import TRUE, Not, State, exactly, holds
 from puzzles.model.gadget import Assumption, Gadget
 from puzzles.model.game import Game
-from puzzles.model.machines import Passage, listed
-from puzzles.model.open_puzzle import CHECKS, OpenPuzzle
-from puzzles.model.traversing import gates, is_away, passage
-from verify.automata import HIDDEN, explore, reached
+from puzzles.model.machines import listed
+from puzzles.model.open_puzzle import CHECKS, OpenPuzzle, leaking
+from puzzles.model.traversing import gates, is_away, passage, unreserved
+from verify.automata import HIDDEN, reached
 from verify.behaviour.machines import check_memory, first_leak
 from verify.behaviour.visits import BETWEEN_VISITS, INSIDE, Spot, Visits
 
@@ -29,7 +30,7 @@ def postselection(gadget: Gadget) -> Assumption:
         puzzle.broken = None
         return Assumption(CHECKS)
     history = _History(gadget, visits, named)
-    sound = history.passing([passage(gadget, visits.ports, check) for check in puzzle.checks])
+    sound = _passing(gadget, visits, history.states)
     broken = history.states - sound
     if mendable := broken & history.leading_to(sound, visits.ports, visits.ports):
         raise history.mending(mendable, sound)
@@ -41,23 +42,47 @@ def postselection(gadget: Gadget) -> Assumption:
     return Assumption(CHECKS, always=Not(exactly(*barred)) if barred else TRUE)
 
 
-class _History:
-    """Every state in which the agent can leave the gadget, and every way back from there."""
+def _passing(gadget: Gadget, play: Visits, states: set[int]) -> set[int]:
+    """Those of these states from which the agent can make the checks, by reserved ports too."""
+    whole, visits = unreserved(gadget), play
+    assert isinstance(whole.puzzle, OpenPuzzle)
+    checks, leaks = whole.puzzle.checks, whole.puzzle.leaks
+    if whole is not gadget:
+        visits = Visits(Game.of(whole.puzzle), gates(whole, sum(checks, ())), check_memory)
+    firsts = {visits.number(play.positions[state]): state for state in states}
+    ends, stages = set(firsts), []
+    for check in checks:
+        entries, exits = passage(whole, visits.ports, check)
+        stage = _Spots(visits, product(ends, map(visits.ports.index, entries)), just_one=True)
+        # A leak ends a play, so it would pass for a failed check.
+        for port, leak in leaks.items():
+            if any(holds(leak, visits.positions[number]) for number, _ in stage.spots):
+                raise InputError(
+                    f"during the check {check} there can be a {leaking(port)}; mend it"
+                )
+        lasts = {*map(visits.ports.index, exits)}
+        ends = {number for number, port in stage.spots if port in lasts}
+        stages.append((stage, entries, exits))
+    for stage, entries, exits in reversed(stages):
+        ends = stage.leading_to(ends, entries, exits)
+    return {firsts[number] for number in ends if number in firsts}
 
-    def __init__(self, gadget: Gadget, visits: Visits, named: Mapping[str, State]) -> None:
+
+class _Spots:
+    """Those that the first ones lead to, in one traversal or in any number, and the ways back."""
+
+    def __init__(self, visits: Visits, firsts: Iterable[Spot], just_one: bool) -> None:
         self.visits = visits
-        self.names = {visits.number(state): name for name, state in named.items()}
-        firsts = (
-            (number, BETWEEN_VISITS if is_away(gadget, visits.positions[number]) else INSIDE)
-            for number in self.names
-        )
-        spots, _, edges = explore(visits.spots_after, firsts)
-        self.states = {number for number, where in spots if where == BETWEEN_VISITS}
-        self._seen = {number for number, _ in spots}
         self._before: dict[Spot, list[Spot]] = {}
-        for spot, row in zip(spots, edges, strict=True):
-            for after in (spots[number] for label, number in row if label is HIDDEN):
-                self._before.setdefault(after, []).append(spot)
+
+        def following(spot: Spot) -> Iterator[Spot]:
+            for label, after in visits.spots_after(spot):
+                if label is HIDDEN:
+                    self._before.setdefault(after, []).append(spot)
+                if label is HIDDEN or not just_one:
+                    yield after
+
+        self.spots = reached(following, firsts)
 
     def leading_to(
         self, ends: Iterable[int], entries: Collection[str], exits: Collection[str]
@@ -68,17 +93,25 @@ class _History:
 
     def cut_off_from(self, ends: Iterable[int]) -> set[int]:
         """The positions, with the agent in or out, from which no visit leads to one of `ends`."""
-        return self._seen - {number for number, _ in self._back_from(ends, self.visits.ports)}
+        useful = {number for number, _ in self._back_from(ends, self.visits.ports)}
+        return {number for number, _ in self.spots} - useful
 
     def _back_from(self, ends: Iterable[int], exits: Collection[str]) -> Iterable[Spot]:
         lasts = ((end, self.visits.ports.index(exit)) for end in ends for exit in exits)
         return reached(lambda spot: self._before.get(spot, ()), lasts)
 
-    def passing(self, checks: Sequence[Passage]) -> set[int]:
-        states = self.states
-        for entries, exits in reversed(checks):
-            states = self.leading_to(states, entries, exits)
-        return states
+
+class _History(_Spots):
+    """Every state in which the agent can leave the gadget, and every way back from there."""
+
+    def __init__(self, gadget: Gadget, visits: Visits, named: Mapping[str, State]) -> None:
+        self.names = {visits.number(state): name for name, state in named.items()}
+        firsts = (
+            (number, BETWEEN_VISITS if is_away(gadget, visits.positions[number]) else INSIDE)
+            for number in self.names
+        )
+        super().__init__(visits, firsts, just_one=False)
+        self.states = {number for number, where in self.spots if where == BETWEEN_VISITS}
 
     def mending(self, mendable: set[int], sound: set[int]) -> InputError:
         plays = (self.visits.play([start], mendable.__contains__) for start in self.names)

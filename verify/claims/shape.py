@@ -7,6 +7,7 @@ from puzzles.files.order import UNORDERED, port_order
 from puzzles.model.gadget import Claim, Gadget
 from puzzles.model.plane import ring, same_order, spokes
 from puzzles.model.puzzle import Link
+from puzzles.model.traversing import unreserved
 from verify.claims.coast import Coast
 
 OUTSIDE = "outside"
@@ -46,6 +47,7 @@ def invalid_among(edges: Iterable[Link], gadget: Gadget) -> str | None:
 
 def crossing_edges(gadget: Gadget) -> str | None:
     """Why the gadget cannot be drawn without a crossing, with its ports outside and in order."""
+    gadget = unreserved(gadget)  # The path that makes the checks must get to its ports too.
     if (links := gadget.puzzle.graph()) is None:
         return "it is no graph"
     if any(port.is_predicate for port in gadget.ports):
@@ -115,7 +117,7 @@ def _misplaced_ports(gadget: Gadget) -> str | None:
 def unplaced_ports(gadget: Gadget) -> str | None:
     """Why it cannot be told whether the ports of a board are in order."""
     drawn = gadget, *(part for _, part in gadget.puzzle.drawn_parts)
-    return UNORDERED if any(Coast(each).order() is None for each in drawn) else None
+    return UNORDERED if any(Coast(unreserved(each)).order() is None for each in drawn) else None
 
 
 def compared_order(gadget: Gadget, claim: Claim) -> tuple[bool | None, list[str]]:

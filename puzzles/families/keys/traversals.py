@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection
 
-from puzzles.errors import InputError, unknown
+from puzzles.errors import InputError, quoted, unknown
 from puzzles.model.machines import Traversal
+from puzzles.model.open_puzzle import OpenPuzzle
 from puzzles.text.documents import NAME, Table
 
 TRAVERSAL = rf"\s*({NAME})\s*>\s*({NAME})\s*"
@@ -31,8 +32,24 @@ def read_pattern(table: Table, key: str, ports: Collection[str]) -> list[Travers
     return pattern
 
 
-def read_checks(document: Table, ports: Collection[str]) -> tuple[Traversal, ...]:
-    pattern = read_pattern(document, "checks", ports) if "checks" in document else []
+def read_checks(document: Table, puzzle: OpenPuzzle) -> None:
+    """Give the puzzle its `checks`, and close its `reserved` ports to all else."""
+    ports = {port.name: port.name for port in puzzle.own_ports}
+    port_of = ports | {way.name: port.name for port in puzzle.own_ports for way in port.crossings}
+    pattern = read_pattern(document, "checks", port_of) if "checks" in document else []
     if not all(pattern):
         raise document.error('checks are single traversals; remove "..."', "checks")
-    return tuple(filter(None, pattern))
+    puzzle.checks = tuple(filter(None, pattern))
+    if not (reserved := document.texts("reserved")):
+        return
+    used = {port_of[name] for check in puzzle.checks for name in check}
+    for name in reserved:
+        if name not in ports:
+            raise document.error(f"reserved: {unknown('port', name, ports).cause}", "reserved")
+        if name not in used:
+            cause = f"no check passes through the reserved port {quoted(name)}"
+            raise document.error(f"{cause}; name it in checks, or do not reserve it", "reserved")
+    if ports.keys() <= {*reserved}:
+        cause = "every port is reserved, so the agent cannot get in; leave one for play"
+        raise document.error(cause, "reserved")
+    puzzle.reserve(reserved)
