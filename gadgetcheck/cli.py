@@ -16,7 +16,7 @@ HELP_WIDTH = 78
 COMMANDS = {
     "solve": "find a shortest solution, or prove that there is none",
     "check": "prove or refute the claims in gadget files",
-    "paper": 'check "1x1 Rush Hour with Fixed Blocks is PSPACE-complete"',
+    "paper": "check a paper, from its lemmas to its theorem",
     "reduce": "compile constraint logic to Subway Shuffle or 1x1 Rush Hour",
     "draw": "make a picture, or a page that replays a play",
     "export": "write a puzzle or claim as DIMACS or AIGER",
@@ -26,7 +26,7 @@ COMMANDS = {
     "shrink": "find a smaller gadget that does the same",
     "mutate": "damage a gadget, and report what its claims miss",
 }
-LOAD_NO_CODE = ("paper", "recheck")
+LOAD_NO_CODE = ("recheck",)
 
 
 class _Formatter(argparse.HelpFormatter):

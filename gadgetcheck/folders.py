@@ -37,6 +37,8 @@ def why_no_gadget(path: str) -> str | None:
     """
     try:
         document = parse_document(read_text(path), path)
+        if "statements" in document:
+            return "a paper, which is for `gadgetcheck paper`"
         if "contract" not in document:
             is_plain = "claims" not in document and kind_of(document) not in FAMILIES
             return "no [[claims]], and a family that is not loaded" if is_plain else None

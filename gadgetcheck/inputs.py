@@ -97,6 +97,8 @@ def _gadget_of(entry: Entry, options: Options) -> "Gadget":
     if "contract" in content.data:
         way = 'claim it in a gadget with meets = "FILE", or give it to find'
         raise InputError(f"this is a contract; {way}", content.source)
+    if "statements" in content.data:
+        raise InputError("this is a paper; give its folder to `gadgetcheck paper`", content.source)
     with reading(content.source):
         return _flagged(expand(content), options)
 

@@ -1,10 +1,14 @@
-"""Makes pytest collect gadget files, with one test for each claim.
+"""Makes pytest collect gadget files, with a test for each claim, and papers, with one for each
+statement.
 
-Pytest imports this on every run, so it imports the rest of gadgetcheck only for a gadget file.
+Pytest imports this on every run, so it imports the rest of gadgetcheck only for such a file.
 """
 
+import re
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +17,8 @@ import pytest
 import gadgetcheck
 
 if TYPE_CHECKING:
+    from gadgetcheck.running.settings import Settings
+    from gadgetcheck.statements import CheckedStatement
     from puzzles.model.gadget import Gadget
 
 
@@ -35,11 +41,21 @@ def _timeout(config: pytest.Config) -> float | None:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if _is_a_paper(file_path):
+        return PaperFile.from_parent(parent, path=file_path)
     if file_path.suffix == ".toml" and any(
         map(file_path.match, parent.config.getini("gadget_files"))
     ):
         return GadgetFile.from_parent(parent, path=file_path)
     return None
+
+
+def _is_a_paper(path: Path) -> bool:
+    """A gadget, or another tool's file, may have that name. A paper with a slip in it must fail."""
+    if path.name != "paper.toml":
+        return False
+    text = path.read_bytes().replace(b"\0", b"")  # UTF-16 has these between its letters.
+    return bool(re.search(rb"\[\[\s*statements?\s*\]|statements\s*=\s*\[", text))
 
 
 class GadgetFile(pytest.File):
@@ -73,6 +89,53 @@ class ClaimItem(pytest.Item):
         )
         if result.verdict != "proved":
             pytest.fail(str(result), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
+
+
+class PaperFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        try:
+            refusal = gadgetcheck.InputError
+        except ImportError as error:
+            raise self.CollectError(str(error)) from None
+        from gadgetcheck.report import load_paper, remarks
+
+        try:
+            self.paper = load_paper(self.path, self.settings())
+        except refusal as error:
+            raise self.CollectError(str(error)) from None
+        for remark in remarks(self.paper):
+            self.warn(pytest.PytestCollectionWarning(remark))
+        for statement in self.paper.statements:
+            yield StatementItem.from_parent(self, name=statement.name)
+
+    def settings(self) -> "Settings":
+        from gadgetcheck.running.settings import Settings
+
+        confirm = self.config.getini("gadget_confirm")
+        return Settings(timeout=_timeout(self.config), confirm=confirm)
+
+    @cached_property
+    def checked(self) -> "dict[str, CheckedStatement]":
+        """All at once, since a theorem may need any lemma."""
+        from gadgetcheck.report import Request, check_paper
+
+        checked = check_paper(self.paper, Request(self.settings()), warnings.warn)
+        return {each.statement.name: each for each in checked}
+
+
+class StatementItem(pytest.Item):
+    def runtest(self) -> None:
+        assert isinstance(self.parent, PaperFile)
+        statement, verdict, _, reason, results, *_ = self.parent.checked[self.name]
+        if verdict == statement.kind:
+            pytest.skip(f"{self.name} is {verdict}, and not checked: {statement.text}")
+        if verdict != "proved":
+            failed = (str(result) for result in results if result.verdict != "proved")
+            lines = [f"{self.name} is {verdict}: {reason}", *(() if statement.theorem else failed)]
+            pytest.fail("\n".join(lines), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name

@@ -1,46 +1,161 @@
-"""Checks the paper, and writes the results as a page, as JSON and as certificates."""
+"""Checks a paper, and writes its report and its certificates."""
 
 import json
 import os
 import re
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, suppress
-from functools import partial
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 from time import monotonic
+from typing import NamedTuple
 
+from gadgetcheck.checking import Certified, check_sources
+from gadgetcheck.inputs import gadget_within
 from gadgetcheck.keeping import Run, Warn
+from gadgetcheck.leftovers import keys_in, with_leftovers
+from gadgetcheck.papers.brunner import statements as brunner
 from gadgetcheck.papers.brunner.page import page
 from gadgetcheck.papers.brunner.statements import LARGER, Sizes, Work, statements
+from gadgetcheck.papers.paper import COMPUTED, Paper, Statement
+from gadgetcheck.papers.reading import PAPER, paper_file, read_paper
 from gadgetcheck.pictures import svg
 from gadgetcheck.results import Result, result_of
 from gadgetcheck.running.batches import ordered_chain
+from gadgetcheck.running.settings import NOT_CERTIFIED, Reporter, Settings
+from gadgetcheck.statements import CheckedPaper, CheckedStatement, settle
+from puzzles.errors import InputError, quoted
 from puzzles.text.saving import check_folder, write_folder
 from puzzles.text.sources import FilePath, reading
 from verify.answers import Limits
 from verify.certificates.writing import NOT_OF_THE_ANSWER, Certificate, for_claim
+from verify.claims.plans import claims_of
 
 FORMAT = 1
-KIND, PAGE, DATA = "paper", "README.md", "paper.json"
+KIND, PAGE, DATA, APPENDIX = "paper", "README.md", "paper.json", "appendix.tex"
 MARK = "<!-- Written by `gadgetcheck paper`. Do not edit. -->\n"
 NO_FILE = "it speaks of a whole family of puzzles, and a certificate holds one; run `paper` again"
+
+
+class Request(NamedTuple):
+    """How a paper is to be checked, and where its report and certificates go."""
+
+    settings: Settings
+    out: FilePath | None = None
+    certificate: FilePath | None = None
+    jobs: int | None = None
+    scheduler: str | None = None
+    larger: bool = False
+
+    def refuse_what_is_idle(self, folder: FilePath | None, kit: FilePath | None) -> None:
+        if folder is not None and kit is not None:
+            raise InputError("a kit of gadgets is for Brunner et al.; drop it, or name no paper")
+        if folder is None and self.settings._replace(certify=False) != Settings():
+            raise InputError("an engine and limits are for a paper that is named; name one")
 
 
 @reading()
 def paper(
     out: FilePath | None = None,
     *,
+    folder: FilePath | None = None,
+    engine: str = "auto",
+    max_moves: int | None = None,
+    timeout: float | None = None,
+    memory: int | None = None,
+    confirm: bool = False,
     larger: bool = False,
     jobs: int | None = None,
+    scheduler: str | None = None,
     certificate: FilePath | None = None,
     gadgets: FilePath | None = None,
 ) -> list[Result]:
-    """Check every checkable statement of the paper. With `out`, write the results there.
+    """Check the paper in `folder`, or the library's of that name. `out` gets the report.
 
-    `gadgets` is a kit, as for `reduce`.
+    With no `folder` the paper is Brunner et al., and `gadgets` is a kit, as for `reduce`.
     """
-    return list(paper_results(out, larger, jobs, None, certificate, warnings.warn, gadgets))
+    settings = Settings(engine, max_moves, timeout, memory, certificate is not None, confirm)
+    request = Request(settings.checked(), out, certificate, jobs, scheduler, larger)
+    request.refuse_what_is_idle(folder, gadgets)
+    if folder is None:
+        if out is not None and "statements" in keys_in(Path(out, PAPER)):
+            cause = "this is a paper, and was given as the place for another paper's report"
+            raise InputError(f"{cause}; to check it, write folder=", os.fspath(out))
+        batch = jobs, scheduler
+        return list(paper_results(out, larger, *batch, certificate, warnings.warn, gadgets))
+    read = load_paper(folder, settings)
+    for remark in remarks(read):
+        warnings.warn(remark, stacklevel=3)
+    return [result for each in check_paper(read, request, warnings.warn) for result in each.results]
+
+
+def load_paper(folder: FilePath, settings: Settings) -> Paper:
+    """Each of its files is read within the limits."""
+    load = cache(lambda path: gadget_within(path, settings)[0])
+    with reading() as reached:
+        read = read_paper(paper_file(folder), load, lambda work: settings.read(None, work)[0])
+        return with_leftovers(read, reached, load)
+
+
+def remarks(read: Paper) -> Iterator[str]:
+    for file in read.unreached:
+        yield f"{read.folder / file}: no statement reaches this file, so it is not checked"
+    for file, claim in read.unlisted:
+        yield f"{read.folder / file}: no statement has the claim {quoted(claim)}"
+
+
+def check_paper(
+    read: Paper, request: Request, warn: Warn, reporter: Reporter | None = None
+) -> Generator[CheckedStatement, None, None]:
+    """The report is written after the last statement."""
+    settings, out, certificates, jobs, scheduler, larger = request
+    if larger and all(each.kind != COMPUTED for each in read.statements):
+        raise InputError("this paper has no statement that could be made larger; drop that flag")
+    if out is not None:
+        check_folder(out, KIND, (PAGE, DATA, APPENDIX))
+    chosen = {
+        each.name: replace(g, claims=tuple(c for c in g.claims if c.name in each.claims))
+        for each in read.statements
+        if (g := each.gadget)
+    }
+    stream = check_sources(chosen.values(), None, settings, jobs, scheduler, reporter)
+    of_files = (news for news in stream if isinstance(news, tuple))
+
+    def claims(statement: Statement) -> list[Certified]:
+        if statement.kind == COMPUTED:
+            work = brunner.COMPUTED[statement.text](LARGER if larger else Sizes())
+            checking = partial(_check, settings.certify)
+            return list(ordered_chain(checking, work, settings.jobs(jobs), scheduler))
+        gadget = chosen.get(statement.name)
+        return list(islice(of_files, len(claims_of(gadget)) if gadget else 0))
+
+    done = []
+    with closing(stream), ExitStack() as stack:
+        run = None if certificates is None else stack.enter_context(Run(certificates, warn=warn))
+        for checked, evidence in settle(read, claims, settings):
+            for result, certificate in zip(checked.results, evidence, strict=True):
+                if run is not None:
+                    title = ": ".join(dict.fromkeys([result.statement, result.claim]))
+                    run.add(title, certificate, _why_no_certificate(checked))
+            done.append(checked)
+            yield checked
+    if out is not None:
+        _write_report(CheckedPaper(read, tuple(done)), out)
+
+
+def _why_no_certificate(checked: CheckedStatement) -> str:
+    if checked.statement.theorem and checked.verdict == "unknown":
+        return f"it is unknown: {checked.reason}"
+    return NO_FILE if checked.statement.kind == COMPUTED else NOT_CERTIFIED
+
+
+def _write_report(checked: CheckedPaper, out: FilePath) -> None:
+    from gadgetcheck.referee import report_files
+
+    write_folder(out, KIND, report_files(checked))
 
 
 def paper_results(
@@ -52,7 +167,7 @@ def paper_results(
     warn: Warn,
     gadgets: FilePath | None = None,
 ) -> Iterator[Result]:
-    """The page is written after the last result."""
+    """Brunner et al., on any kit. The page is written after the last result."""
     if out is not None:
         check_folder(out, KIND, (PAGE, DATA), _written_without_a_list(Path(out)))
     cores = min(os.cpu_count() or 1, 8) if jobs is None else jobs

@@ -38,6 +38,11 @@ def load_gadget(path: str | Path) -> Gadget:
     return read_gadget(load_document(path))
 
 
+def written_out(table: Table) -> dict[str, Any]:
+    """A table that has a `file` or a `gadget`, with nothing left in it that refers to a file."""
+    return _Expansion().inlined(table, ())
+
+
 class _Expansion:
     """Reads each file once. `within` are the files whose parts are being glued."""
 
@@ -80,7 +85,8 @@ class _Expansion:
             elif "file" in other:
                 table = claim.holding(data).table(kind)
                 data[kind] = {"name": other["file"], **self.inlined(table, ())}
-                if len(other) == 1 and _find(other["file"], table).resolve() == _path_of(claim):
+                path = find_file(other["file"], table).resolve()
+                if len(other) == 1 and path == _path_of(claim):
                     if kind == "simulates":
                         raise table.error("this would compare the file with itself", other["file"])
                     data[kind]["itself"] = True
@@ -105,7 +111,7 @@ class _Expansion:
         return self.gadgets[key]
 
     def located(self, table: Table, within: tuple[Path, ...]) -> tuple[Path, Table]:
-        path = _find(name := table.need("file", str), table)
+        path = find_file(name := table.need("file", str), table)
         if (key := path.resolve()) in within:
             raise table.error(f"{quoted(name)} would be a part of itself; name another file", name)
         if key not in self.documents:
@@ -153,7 +159,7 @@ def _library() -> dict[str, Path]:
     return {start + p.stem: p for start, shelf in SHELVES for p in sorted(shelf.glob("*.toml"))}
 
 
-def _find(name: str, table: Table) -> Path:
+def find_file(name: str, table: Table) -> Path:
     """A path from the file's folder, or a library name. A kit may have its own four gadgets."""
     folder = Path(table.source).parent
     library = _library()

@@ -33,15 +33,15 @@ def add_limits(parser: ArgumentParser, each: str) -> None:
     parser.add_argument("--memory", type=int, metavar="MIB", help="memory budget of a search")
 
 
-def add_engine(parser: ArgumentParser, each: str) -> None:
+def add_engine(parser: ArgumentParser, each: str, replay: bool = True) -> None:
     parser.add_argument("--engine", choices=ENGINES, default="auto")
     parser.add_argument("--max-moves", type=int, metavar="K", help="consider no longer play")
     add_limits(parser, each)
     parser.add_argument("--confirm", action="store_true", help="ask a second engine about proofs")
     parser.add_argument("--certificate", metavar="DIR", help="write evidence for `recheck`")
-    parser.add_argument(
-        "--replay", type=_page_name, metavar="FILE.html", help="write a page that replays the play"
-    )
+    if replay:
+        what = "write a page that replays the play"
+        parser.add_argument("--replay", type=_page_name, metavar="FILE.html", help=what)
 
 
 def _page_name(name: str) -> str:

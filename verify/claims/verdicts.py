@@ -1,4 +1,4 @@
-"""From answers to verdicts. Only this file says "proved" or "unsolvable"."""
+"""From answers to verdicts. Only this file says "unsolvable", or that a claim is "proved"."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
