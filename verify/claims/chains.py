@@ -12,7 +12,7 @@ from puzzles.model.gadget import Gadget
 from puzzles.model.open_puzzle import NONLOCAL, caveats
 from puzzles.model.traversing import Traversing, resting_states
 from verify.answers import Limits
-from verify.behaviour.machines import machine_of
+from verify.behaviour.machines import machine_of, machines_of
 from verify.behaviour.matching import Sequences, match
 from verify.behaviour.visits import Visits
 from verify.claims.leaks import ONE_PLAYER
@@ -93,7 +93,7 @@ class _Search:
         self.theorem, self.limits, self.namer = theorem, limits, namer
         self.sequences = cache(partial(Sequences.of_machine, check=limits.enforce))
         self.match = cache(partial(match, keeping_order=theorem.planar))
-        wanted = machine_of(theorem.target.gadget, theorem.target.state, limits.enforce)
+        wanted = machine_of(theorem.target.gadget, theorem.target.state)
         self.target = _Need(self.sequences(wanted), theorem.target.state or wanted.start)
         self.flawed: list[tuple[Link, str]] = []
         self.ways = sorted([*self._given(), *self._offered(offers)], key=lambda w: w.is_nonlocal)
@@ -102,8 +102,7 @@ class _Search:
 
     def _given(self) -> Iterator[_Way]:
         for _, gadget, _ in self.theorem.machines:
-            for state in resting_states(gadget, gadget.game(())):
-                machine = machine_of(gadget, state, self.limits.enforce)
+            for machine in machines_of(gadget, [*resting_states(gadget, gadget.game(()))]):
                 yield _Way(self.sequences(machine), _has_checks(gadget))
 
     def _offered(self, offers: Sequence[Offer]) -> Iterator[_Way]:

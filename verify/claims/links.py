@@ -10,7 +10,7 @@ from puzzles.files.order import UNORDERED
 from puzzles.model.conditions import State
 from puzzles.model.gadget import Claim, Gadget
 from puzzles.model.machines import Machine
-from puzzles.model.traversing import Simulated, Traversing, resting_states
+from puzzles.model.traversing import Simulated, Traversing, resting_states, unreserved
 from puzzles.text.documents import Table
 from verify.answers import Limits
 from verify.claims.checking import check_claim
@@ -53,7 +53,7 @@ def why_no_link(gadget: Gadget, claim: Claim, theorem: Theorem) -> str | None:
 def why_not_planar(gadget: Gadget, limits: Limits) -> str | None:
     """A board lies in the plane as it is drawn. Anything else must claim that it can."""
     for name, board in (("", gadget), *gadget.puzzle.drawn_parts):
-        if board.puzzle.layout().size and (fault := _ports_out_of_reach(board)):
+        if board.puzzle.layout().size and (fault := _ports_out_of_reach(unreserved(board))):
             return f"in its part {name}, {fault}" if name else fault
     if gadget.puzzle.layout().size:
         return None
@@ -81,12 +81,18 @@ def _ports_out_of_reach(board: Gadget) -> str | None:
 
 
 def parts_to_build(gadget: Gadget, start: State, family: str | None) -> Iterator[Part]:
-    """A system's parts at every depth, but for those that are boards or graphs of the family."""
+    """The parts at every depth that are neither systems nor boards or graphs of the family.
+
+    A system with checks, a board and a graph each stand for a machine. A state of that which has
+    no name may be a choice of positions, which nobody can draw, so it must be built.
+    """
     if not isinstance(system := gadget.puzzle, System):
         return
-    drawn = {name: each for name, each in system.drawn_parts if each.puzzle.kind == family}
+    drawn = {name: g for name, g in system.drawn_parts if g.puzzle.kind in ("system", family)}
     for (name, machine), states, value in zip(system.parts, system.states, start, strict=False):
-        # A state that has no name may stand for a choice of positions, which nobody can draw.
-        board = drawn.get(name)
-        if not (board and states[value] in resting_states(board, board.game(()))):
-            yield Part(name, machine._replace(start=states[value]))
+        whole, state = drawn.get(name), states[value]
+        if whole and (position := resting_states(whole, whole.game(())).get(state)):
+            inner = parts_to_build(whole, position, family)
+            yield from (Part(f"{name}.{part.name}", part.machine) for part in inner)
+        else:
+            yield Part(name, machine._replace(start=state))

@@ -145,7 +145,8 @@ def test_the_theorem_is_about_one_state(theorem):
 def test_parts_count_in_the_state_from_which_the_claim_starts(theorem):
     """The drawing has the door closed, which is built. The claim is about it open."""
     states = {"drawn": {}, "later": {"play": "enter:a p.button>button leave:a"}}
-    for start, verdict in (("drawn", "proved"), ("later", "unknown")):
+    states["set"] = {"parts": {"p": "open"}}
+    for start, verdict in (("drawn", "proved"), ("later", "unknown"), ("set", "unknown")):
         files = {"Door": door(door_in("closed")), "Diode": diode({"from": start}, states=states)}
         assert theorem("diode", ["parallel-self-closing-door"], **files).verdict == verdict
 
@@ -220,6 +221,18 @@ def test_checks_make_the_scope_nonlocal(theorem):
         assert (result.verdict, "nonlocal" in result.scope) == ("proved", True)
     result = theorem("dicrumbler", [*stock, DOORS[0]], **files, Last=dicrumbler(), First=diode())
     assert (result.verdict, "nonlocal" in result.scope) == ("proved", False)
+
+
+def test_a_system_with_checks_counts_by_its_own_parts_too(theorem):
+    plain = {key: value for key, value in CHECKED.items() if key != "checks"}
+    inner = system("p=plain.toml", ports="p.a p.b", checks=["a > b"])
+    files = {"plain": plain, "inner": inner, "Last": dicrumbler("inner.toml")}
+    result = theorem("dicrumbler", ["plain.toml", "1-toggle"], **files)
+    assert (result.verdict, "nonlocal" in result.scope) == ("proved", True)
+    assert (
+        "plain.toml in the state good (its part d.p)"
+        in theorem("dicrumbler", DOORS, **files).reason
+    )
 
 
 def test_a_machine_with_checks_is_not_the_one_without(theorem):
