@@ -52,9 +52,10 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 def _is_a_paper(path: Path) -> bool:
     """A gadget, or another tool's file, may have that name. A paper with a slip in it must fail."""
-    if path.name != "paper.toml":
-        return False
-    text = path.read_bytes().replace(b"\0", b"")  # UTF-16 has these between its letters.
+    text = b""
+    if path.name == "paper.toml":
+        with suppress(OSError):
+            text = path.read_bytes().replace(b"\0", b"")  # UTF-16 has these between its letters.
     return bool(re.search(rb"\[\[\s*statements?\s*\]|statements\s*=\s*\[", text))
 
 

@@ -135,7 +135,9 @@ class _Ledger:
         offers: list[tuple[bool, Offer]] = []
         for name, _, _, _, _, gadget, claims, _ in self.paper.statements:
             lemma = self.settled[name][0] if name in self.settled else None
-            doubt = lemma.reason if lemma else "it uses a theorem that is not proved without it"
+            doubt: str | None = "it uses a theorem that is not proved without it"
+            if lemma is not None:
+                doubt = None if lemma.verdict == "proved" else lemma.reason or lemma.verdict
             for claim in gadget.claims if gadget else ():
                 if gadget and claim.kind == "simulates" and claim.name in claims:
                     offer = Link(name, gadget, claim), doubt

@@ -82,8 +82,7 @@ def _told(checked: CheckedStatement, said: set[str]) -> Iterator[str]:
     yield joined([f"{checked.verdict:<8} {statement.name}", *lines])
     for result in () if statement.theorem else checked.results:
         if result.verdict == "proved" and said.issuperset(result.warnings):
-            yield printable(f"{INDENT}proved   {result.claim}")
-            yield from map(printable, wrapped(result.scope.split(), INDENT * 2))
+            yield joined(wrapped(f"- {result.claim} ({result.scope})".split(), INDENT))
         else:
             yield indent(result.text(said), INDENT)
         said.update(result.warnings)

@@ -189,7 +189,7 @@ class _Search:
 
     def _none(self, need: _Need) -> str:
         if any(match(way.sequences, need.sequences, keeping_order=False) for way in self.ways):
-            return "that is given or built only with its ports in another order"
+            return "no lemma builds that: it is given or built only with its ports in another order"
         return "no lemma builds that, nor is it under from"
 
     def _said(self, need: _Need) -> str:
