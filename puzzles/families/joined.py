@@ -22,9 +22,9 @@ from puzzles.model.conditions import (
     State,
     all_of,
     any_of,
+    cells_of,
     equals,
     holds,
-    leaves,
 )
 from puzzles.model.layout import Layout
 from puzzles.model.open_puzzle import OpenPuzzle
@@ -93,7 +93,7 @@ class Joined(Puzzle):
         self._watch(condition, None)
 
     def _watch(self, condition: Condition, other: Condition | None) -> None:
-        for cell in _cells_of(condition):
+        for cell in cells_of(condition):
             self._watched.setdefault(cell, []).append((condition, other))
 
     def values(self, cell: int) -> Sequence[int]:
@@ -122,7 +122,7 @@ class Joined(Puzzle):
         """What must hold before the move, beside its own needs."""
         watched = dict.fromkeys(w for cell, _ in move.sets for w in self._watched.get(cell, ()))
         for condition, other in watched:
-            fitting = {cell: self._fitting(move, cell) for cell in _cells_of(condition)}
+            fitting = {cell: self._fitting(move, cell) for cell in cells_of(condition)}
             known = {cell: values[0] for cell, values in fitting.items() if len(values) == 1}
             before, after = given(condition, known), given(condition, known | dict(move.sets))
             if before == after:
@@ -144,7 +144,7 @@ class Joined(Puzzle):
             if demand == TRUE:
                 yield move
             elif demand != FALSE:
-                cell, cases = _cells_of(demand)[0], dict[Condition, list[int]]()
+                cell, cases = next(iter(cells_of(demand))), dict[Condition, list[int]]()
                 for value in self._fitting(move, cell):
                     cases.setdefault(given(demand, {cell: value}), []).append(value)
                 for rest, values in cases.items():
@@ -279,10 +279,6 @@ def _read_pieces(
         yield name, puzzle
     if not names:
         raise InputError("there are no pieces; write [[parts]] and joins instead")
-
-
-def _cells_of(condition: Condition) -> list[int]:
-    return [*dict.fromkeys(leaf.variable for leaf in leaves(condition) if isinstance(leaf, Is))]
 
 
 def _words(names: Iterable[str]) -> list[str]:

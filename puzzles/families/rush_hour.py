@@ -60,6 +60,8 @@ class RushHour(Puzzle):
         self.special, self.exit, self.metric, self.title = special, exit, metric, title
         self.start = tuple(car.offset for car in self.cars)
         self.index = {car.name: i for i, car in enumerate(self.cars)}
+        self._rooms: dict[int, range] = {}
+        self._places: dict[tuple[int, int], tuple[list[Cell], list[Cell]]] = {}
         self._in_row: dict[int, list[int]] = {}
         self._in_column: dict[int, list[int]] = {}
         for i, car in enumerate(self.cars):
@@ -103,25 +105,55 @@ class RushHour(Puzzle):
         return [move for way in (-1, 1) for move in self._slides(cell, value, way, 1, furthest)]
 
     def _slides(self, i: int, offset: int, way: int, least: int, most: int) -> list[Move]:
-        """Those that the edge and the blocks allow. Each needs all cars off the squares ahead."""
-        name, horizontal, row, column, length = self.cars[i]
-        along, end = offset + (length - 1) * (way > 0), self.width if horizontal else self.height
+        """Those within the car's room. Cars that could be on a square ahead must keep off it."""
+        (name, _, _, _, length), room = self.cars[i], self.room(i)
         moves, needs = [], [equals(i, offset)]
         for distance in range(1, most + 1):
-            along += way
-            row, column = (row, along) if horizontal else (along, column)
-            if not 0 <= along < end or (row, column) in self.blocks:
+            if offset not in room or (moved := offset + way * distance) not in room:
                 break
-            for j in self._in_row.get(row, ()):
-                if j != i:
-                    needs.append(_keeps_off(j, self.cars[j].length, column))
-            for j in self._in_column.get(column, ()):
-                if j != i:
-                    needs.append(_keeps_off(j, self.cars[j].length, row))
+            row, column = self.cars[i].lane_cell(moved + (length - 1) * (way > 0))
+            lanes = (self._in_row.get(row, ()), column), (self._in_column.get(column, ()), row)
+            for lane, along in lanes:
+                for j in lane:
+                    theirs, size = self.room(j), self.cars[j].length
+                    if j != i and theirs[0] <= along < theirs[-1] + size:
+                        needs.append(_keeps_off(j, size, along))
             if distance >= least:
-                sets = ((i, offset + way * distance),)
-                moves.append(Move(f"{name}{way * distance:+d}", tuple(needs), sets))
+                moves.append(Move(f"{name}{way * distance:+d}", tuple(needs), ((i, moved),)))
         return moves
+
+    def room(self, i: int) -> range:
+        """The offsets that the blocks and the cars of its own lane leave to a car."""
+        if i not in self._rooms:
+            car = self.cars[i]
+            lane = self._in_row[car.row] if car.horizontal else self._in_column[car.column]
+            waiting = sorted(lane, key=self.start.__getitem__, reverse=True)
+            side, begin = self.width if car.horizontal else self.height, 0
+            for end in (*(n for n in range(side) if car.lane_cell(n) in self.blocks), side):
+                between = []
+                while waiting and self.start[waiting[-1]] < end:
+                    between.append(waiting.pop())
+                slack = end - begin - sum(self.cars[j].length for j in between)
+                for j in between:
+                    self._rooms[j] = range(begin, begin + slack + 1)
+                    begin += self.cars[j].length
+                begin = end + 1
+        return self._rooms[i]
+
+    def leading(self, state: Sequence[int]) -> Iterable[int]:
+        """The cars with an empty square at one end. On a large board, few have."""
+        places = [*map(self._place, range(len(state)), state)]
+        covered = {square for under, _ in places for square in under}
+        return [i for i, (_, ends) in enumerate(places) if not covered.issuperset(ends)]
+
+    def _place(self, i: int, offset: int) -> tuple[list[Cell], list[Cell]]:
+        """The squares under the car, and those at its ends that are no edge or block."""
+        if (i, offset) not in self._places:
+            car, lane = self.cars[i], self.values(i)
+            ends = ((offset - 1, offset - 1), (offset + 1, offset + car.length))
+            beyond = {car.lane_cell(along) for moved, along in ends if moved in lane}
+            self._places[i, offset] = car.cells(offset), [*(beyond - self.blocks)]
+        return self._places[i, offset]
 
     def worth_trying(self, state: Sequence[int], name: str | None = None) -> Iterable[Move]:
         """A long lane has many slides, so a replay makes only the one that it is asked for."""
@@ -137,13 +169,12 @@ class RushHour(Puzzle):
     @cached_property
     def leaders(self) -> Sequence[int]:
         """A car can only ever move if a square at one end is empty, or under a car that can."""
-        covered = {cell: i for i, car in enumerate(self.cars) for cell in car.cells(car.offset)}
+        places = [*map(self._place, range(len(self.start)), self.start)]
+        covered = {square: i for i, (under, _) in enumerate(places) for square in under}
         waiting_for: dict[int | None, list[int]] = {}
-        for i, car in enumerate(self.cars):
-            for offset, along in ((-1, -1), (1, car.length)):
-                cell = car.lane_cell(car.offset + along)
-                if car.offset + offset in self.values(i) and cell not in self.blocks:
-                    waiting_for.setdefault(covered.get(cell), []).append(i)
+        for i, (_, ends) in enumerate(places):
+            for square in ends:
+                waiting_for.setdefault(covered.get(square), []).append(i)
         freed = waiting_for.pop(None, [])
         for i in freed:
             freed += waiting_for.pop(i, [])

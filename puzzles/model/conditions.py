@@ -96,3 +96,8 @@ def leaves(condition: Condition) -> Iterator[Is | OneOf]:
             yield from leaves(part)
     else:
         yield condition
+
+
+def cells_of(condition: Condition) -> dict[int, None]:
+    """The variables that it asks about one by one, in order."""
+    return dict.fromkeys(leaf.variable for leaf in leaves(condition) if isinstance(leaf, Is))

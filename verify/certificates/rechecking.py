@@ -47,7 +47,12 @@ class Saved:
     @property
     def has_todays_encoding(self) -> bool:
         """If not, its proofs are of no use, and are made afresh."""
-        return self.manifest.need("encoding", int) == formulas.ENCODING
+        since = self.manifest.need("encoding", int)
+        # The second differs only in Rush Hour's table of moves, which ports and `compose` read.
+        if since == 1:
+            text, is_composed = self.folder.text(PUZZLE), any("composed" in r for r in self.records)
+            since += not ("rush-hour" in text.lower() and (is_composed or "inward" in text))
+        return since == formulas.ENCODING
 
     @property
     def records(self) -> list[Table]:

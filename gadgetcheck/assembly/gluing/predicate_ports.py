@@ -12,7 +12,7 @@ from gadgetcheck.assembly.gluing.translation import Translation
 from puzzles.errors import InputError
 from puzzles.families.joined import PIECE_KEYS, Joined
 from puzzles.families.systems import End
-from puzzles.model.conditions import TRUE, Condition, Is, State, leaves
+from puzzles.model.conditions import TRUE, Condition, State, cells_of
 from puzzles.model.positions import given
 from puzzles.model.predicates import Predicate
 
@@ -72,7 +72,7 @@ class PredicateAssembly(Assembly):
         return {"inward": self._text(end)}
 
     def joint_variables(self, end: End) -> set[int]:
-        return {leaf.variable for leaf in leaves(self._inward(end)) if isinstance(leaf, Is)}
+        return set(cells_of(self._inward(end)))
 
     def _cell(self, part: Part, variable: int) -> int:
         return self.whole.pieces[part.name].first + variable

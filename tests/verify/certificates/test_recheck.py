@@ -271,6 +271,15 @@ def test_a_certificate_outlives_its_encoding(kind, copy, monkeypatch):
     assert "has a model" in rejection(folder)
 
 
+def test_the_first_encoding_serves_unless_it_rests_on_the_table_of_slides(copy, examples, tmp_path):
+    ports = examples / "claims" / "predicate-ports.toml"
+    gadgetcheck.check(ports, engine="sat", max_moves=2, certificate=tmp_path / "ports")
+    for folder, serves in ((copy("bounded"), True), (next(tmp_path.glob("ports/01*")), False)):
+        edit_manifest(folder, lambda data: data.update(encoding=1))
+        (found,) = gadgetcheck.recheck(folder)
+        assert found and serves != any(name.endswith(".drat") for name in found.unchecked)
+
+
 def test_a_newer_format_is_refused(copy, command):
     edit_manifest(folder := copy("closed"), lambda data: data.update(format=3))
     ran = command("recheck", folder)
