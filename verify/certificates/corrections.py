@@ -32,7 +32,11 @@ def was_corrected(gadget: Gadget, claim: Claim, since: int) -> bool:
 
 
 def _meets_was_corrected(gadget: Gadget, claim: Claim) -> bool:
-    """The special car of a board was not watched, and a promise with `always` excused too much."""
-    promises = Table(claim.written).table("meets").tables("promises")
+    """The special car of a board was not watched, and a promise with `always` excused too much.
+
+    A start kept its name when a neighbour had to turn a joint first.
+    """
+    contract = Table(claim.written).table("meets")
     on_a_board = gadget.puzzle.escaped() != FALSE and not gadget.puzzle.shares_vertices
-    return on_a_board or any("always" in promise for promise in promises)
+    has_joints = any(port.data.get("kind") == "joint" for port in contract.tables("ports"))
+    return on_a_board or has_joints or any("always" in each for each in contract.tables("promises"))

@@ -95,11 +95,12 @@ def fit(gadget: Gadget, contract: Contract) -> Fit:
             wanted.append(first)
     for origin in dict.fromkeys([*gadget.starts, *gadget.states]):
         labels: dict[State, str] = {}
+        named = {position: label for label, position in gadget.states[origin].items()}
         for label, position in gadget.states[origin].items():
             for role in (role for role in contract.ports if role.kind == JOINT):
                 position = _as_neighbour_starts(position, joints[role.name], role, words)
             if holds(all_of(wanted), position):
-                labels.setdefault(position, label)
+                labels.setdefault(position, named.get(position, f"{label} once the joints turn"))
         if starts := {label: position for position, label in labels.items()}:
             blur = _blur(joints, contract)
             return Fit(origin, starts, tuple(events), tuple(states), joints, blur)
