@@ -13,8 +13,8 @@ from puzzles.errors import InputError
 from verify.answers import Limits, Stopped
 from verify.certificates import drat
 from verify.certificates.folders import MANIFEST, Rejected
-from verify.certificates.rechecking import Saved
 from verify.certificates.runs import Slot, places
+from verify.certificates.second_opinion import second_opinion
 from verify.watchdog import within
 
 NO_LIST = "run"
@@ -25,7 +25,8 @@ class Recheck:
     """`verdict` is "confirmed", "rejected", or "unknown" where evidence is said to be missing.
 
     `unchecked` names the fields of a confirmed answer, and the files, that nothing establishes.
-    It has "run" if no list says which certificates belong beside this one.
+    It has "run" if no list says which certificates belong beside this one. `independent` says
+    that the checker of one file, which shares no code with the prover, confirmed the answer too.
     """
 
     folder: str
@@ -34,6 +35,7 @@ class Recheck:
     checker: str
     seconds: float
     unchecked: list[str] = field(default_factory=list)
+    independent: bool = False
 
     def __bool__(self) -> bool:
         return self.verdict == "confirmed"
@@ -54,7 +56,7 @@ def rechecks(top: Path, settings: Settings) -> Iterator[Recheck]:
         raise InputError(f"no {MANIFEST} is here; name a folder that --certificate wrote", str(top))
     for place in found:
         began = monotonic()
-        verdict, reason, unchecked = _judged(place, settings.limits())
+        verdict, reason, unchecked, independent = _judged(place, settings.limits())
         yield Recheck(
             folder=str(place.path),
             verdict=verdict,
@@ -62,16 +64,19 @@ def rechecks(top: Path, settings: Settings) -> Iterator[Recheck]:
             checker=drat.checker(),
             seconds=round(monotonic() - began, 4),
             unchecked=unchecked,
+            independent=independent,
         )
 
 
-def _judged(place: Slot, limits: Limits) -> tuple[str, str, list[str]]:
+def _judged(place: Slot, limits: Limits) -> tuple[str, str, list[str], bool]:
     if place.verdict is not None:
-        return place.verdict, place.reason, []
+        return place.verdict, place.reason, [], False
     try:
-        sentence, unchecked = within(limits, lambda: confirmed(Saved(place.path, limits)))
+        saved, sentence, answer, fields = within(limits, lambda: confirmed(place.path, limits))
+        independent, files = second_opinion(saved, answer)
     except Rejected as error:
-        return "rejected", str(error), []
+        return "rejected", str(error), [], False
     except Stopped as stop:
-        return "unknown", str(stop), []
-    return "confirmed", sentence, unchecked + [NO_LIST] * place.has_no_list
+        return "unknown", str(stop), [], False
+    unchecked = fields + sorted({*files, *saved.folder.unread()}) + [NO_LIST] * place.has_no_list
+    return "confirmed", sentence, unchecked, independent

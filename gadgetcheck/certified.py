@@ -13,7 +13,7 @@ from gadgetcheck.solving import Solution
 from puzzles.errors import InputError, quoted
 from puzzles.model.gadget import Claim, Gadget
 from puzzles.text.documents import Table
-from verify.answers import Answer, Stopped
+from verify.answers import Answer, Limits, Stopped
 from verify.certificates.corrections import was_corrected
 from verify.certificates.folders import Rejected
 from verify.certificates.rechecking import NOTHING, Saved
@@ -38,11 +38,21 @@ class Shown(NamedTuple):
     sentence: str
 
 
-def confirmed(saved: Saved) -> tuple[str, list[str]]:
-    """What is established, and the fields and files that are not.
+class Confirmed(NamedTuple):
+    """What is established, as a sentence and as an answer, and the fields that are not."""
+
+    saved: Saved
+    sentence: str
+    answer: Mapping[str, Any]
+    unchecked: list[str]
+
+
+def confirmed(path: Path, limits: Limits) -> Confirmed:
+    """By the certificate's evidence.
 
     Raises Rejected, or Stopped if nothing can be said either way.
     """
+    saved = Saved(path, limits, read_gadget)
     try:
         manifest = saved.manifest
         manifest.allow(("format", "command", "answer", "encoding", "meaning", "evidence", LISTED))
@@ -50,16 +60,19 @@ def confirmed(saved: Saved) -> tuple[str, list[str]]:
             raise Rejected(f"no command {quoted(command)} writes certificates")
         (claimed := manifest.table("answer")).need("verdict", str)
         try:
-            shown = _COMMANDS[command](saved, claimed)
+            shown, answer = _COMMANDS[command](saved, claimed), claimed.data
             unchecked = _compare(saved, claimed.data, shown.fields)
         except Rejected:
             if command != "check" or not (fresh := _afresh(saved, claimed)):
                 raise
-            shown = fresh
-            unchecked = ["evidence", *_compare(saved, claimed.data, shown.fields)]
+            shown, answer = fresh, fresh.fields
+            agreeing = {
+                k: v for k, v in answer.items() if k == "verdict" or claimed.data.get(k) == v
+            }
+            unchecked = ["evidence", *_compare(saved, claimed.data, agreeing)]
     except InputError as error:
         raise Rejected(str(error)) from None
-    return shown.sentence, unchecked + saved.folder.unread()
+    return Confirmed(saved, shown.sentence, answer, unchecked)
 
 
 def _compare(saved: Saved, claimed: Mapping[str, Any], shown: Mapping[str, Any]) -> list[str]:
@@ -91,7 +104,7 @@ def _bound(claimed: Table) -> int | None:
 
 
 def _solution(saved: Saved, claimed: Table) -> Shown:
-    problem = problem_of(saved.gadget(read_gadget))
+    problem = problem_of(saved.gadget)
     puzzle = problem.game.puzzle
     (answer,) = saved.answers([Reach(problem.game, puzzle.winning)])
     fields = Solution(problem, answer, _bound(claimed), 0).to_json()
@@ -112,29 +125,25 @@ def _named_claim(gadget: Gadget, name: str) -> Claim:
 
 
 def _afresh(saved: Saved, claimed: Table) -> Shown | None:
-    """The verdict by new evidence, if the claim's meaning was corrected after this was written.
-
-    Of the other fields, only those that agree are shown.
-    """
-    gadget, limits = saved.gadget(read_gadget), saved.limits._replace(max_moves=_bound(claimed))
+    """The verdict by new evidence, if the claim's meaning was corrected after this was written."""
+    gadget, limits = saved.gadget, saved.limits._replace(max_moves=_bound(claimed))
     claim = _named_claim(gadget, claimed.need("claim", str))
     if not was_corrected(gadget, claim, saved.manifest.get("meaning", int) or 1):
         return None
     if claimed.need("verdict", str) == "unknown":
-        return Shown({"verdict": "unknown"}, f"{claim.name}: unknown")
+        return Shown({"claim": claim.name, "verdict": "unknown"}, f"{claim.name}: unknown")
     checked = check_claim(gadget, claim, "auto" if limits.max_moves is None else "sat", limits)
     if checked.outcome.verdict == "unknown":
         raise Stopped(checked.outcome.reason)
     fields = result_of(gadget, claim, checked.outcome, 0).to_json()
     with TemporaryDirectory() as folder:
         save(for_claim(gadget, checked, fields, limits), Path(folder))
-        shown = _claim(fresh := Saved(Path(folder), limits), fresh.manifest.table("answer"))
-    agreeing = {k: v for k, v in shown.fields.items() if k == "verdict" or claimed.data.get(k) == v}
-    return shown._replace(fields=agreeing)
+        fresh = Saved(Path(folder), limits, read_gadget)
+        return _claim(fresh, fresh.manifest.table("answer"))
 
 
 def _claim(saved: Saved, claimed: Table) -> Shown:
-    gadget, name, bound = saved.gadget(read_gadget), claimed.need("claim", str), _bound(claimed)
+    gadget, name, bound = saved.gadget, claimed.need("claim", str), _bound(claimed)
     claim = _named_claim(gadget, name)
     undecided = claimed.need("verdict", str) == "unknown" and not claimed.get("vacuous", bool)
     if undecided and not saved.records and bound is None:  # It may never have been planned.

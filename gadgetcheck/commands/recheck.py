@@ -33,4 +33,5 @@ def run(arguments: Namespace) -> int:
 
 def _line(found: Recheck) -> str:
     rest = f" [unchecked: {', '.join(found.unchecked)}]" if found.unchecked else ""
+    rest += " [not independently]" * (bool(found) and not found.independent)
     return printable(f"{found.verdict:<9} {found.folder}: {found.reason}{rest}")

@@ -29,6 +29,7 @@ def test_everything_is_proved_and_the_committed_results_are_current(command, tmp
     assert all((RESULTS / picture).exists() for picture in pictures)
     rechecked = command("recheck", "proof", "--json").rows
     rest = [row for row in rechecked if row["verdict"] != "confirmed"]
+    assert sum(row["independent"] for row in rechecked) == 97
     assert (len(rechecked), len(rest)) == (len(ran.rows), 7)
     assert all(row["verdict"] == "unknown" and "whole family" in row["reason"] for row in rest)
 

@@ -26,6 +26,9 @@ class Folder:
         self.path = path
         self._read: set[str] = set()
 
+    def __contains__(self, name: str) -> bool:
+        return (self.path / name).is_file()
+
     def text(self, name: str) -> str:
         path = self.path / name
         try:

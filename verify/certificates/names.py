@@ -6,16 +6,16 @@ from puzzles.model.puzzle import Puzzle
 
 
 def cell_names(puzzle: Puzzle) -> list[str]:
-    return _distinct(map(puzzle.cell_name, range(len(puzzle.start))))
+    return distinct(map(puzzle.cell_name, range(len(puzzle.start))))
 
 
 def value_names(puzzle: Puzzle, cell: int) -> dict[int, str]:
     values = puzzle.values(cell)
-    names = _distinct(puzzle.value_name(cell, value) for value in values)
+    names = distinct(puzzle.value_name(cell, value) for value in values)
     return dict(zip(values, names, strict=True))
 
 
-def _distinct(names: Iterable[str]) -> list[str]:
+def distinct(names: Iterable[str]) -> list[str]:
     taken: dict[str, None] = {}
     for name in names:
         while name in taken:

@@ -5,6 +5,7 @@ Formulas are rebuilt from the puzzle, and plays are replayed on the rules.
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -28,17 +29,18 @@ NOTHING = Answer("recheck")
 class Saved:
     """A certificate on file."""
 
-    def __init__(self, path: Path, limits: Limits) -> None:
-        self.folder, self.limits = Folder(path), limits
+    def __init__(self, path: Path, limits: Limits, read_gadget: Callable[[Table], Gadget]) -> None:
+        self.folder, self.limits, self.read_gadget = Folder(path), limits, read_gadget
         data = self.folder.versioned(MANIFEST)
         self.manifest = Table(format1.upgraded(data) if data["format"] == 1 else data)
 
-    def gadget(self, read_gadget: Callable[[Table], Gadget]) -> Gadget:
+    @cached_property
+    def gadget(self) -> Gadget:
         """Files and library names are never expanded, so a puzzle that has one is refused."""
         document = parse_document(self.folder.text(PUZZLE), PUZZLE)
         if self.manifest.need("format", int) == 1:
-            return format1.gadget(document, self.manifest.table("answer"), read_gadget)
-        return read_gadget(document)
+            return format1.gadget(document, self.manifest.table("answer"), self.read_gadget)
+        return self.read_gadget(document)
 
     def unproved(self, shown: Mapping[str, Any]) -> Sequence[str]:
         """Fields that its format allowed without evidence."""

@@ -12,9 +12,11 @@ from puzzles.text.saving import write_folder
 from verify.answers import Answer, Limits
 from verify.certificates import format1
 from verify.certificates.corrections import MEANING
+from verify.certificates.drawings import drawings_file
 from verify.certificates.evidence import Evidence, gather
 from verify.certificates.folders import FORMAT, MANIFEST, PUZZLE, Files
 from verify.certificates.formulas import ENCODING
+from verify.certificates.models import model_file
 from verify.claims.checking import Checked
 from verify.queries import Reach
 
@@ -59,7 +61,9 @@ def for_claim(
         evidence.append(gather(task.query, answer, prefix, limits, minimal, FEW_STATES))
         if task.query is outcome.query:
             deciding = evidence[-1]
-    return _assemble("check", gadget.document, fields, evidence, deciding)
+    certificate = _assemble("check", gadget.document, fields, evidence, deciding)
+    certificate.files.update(drawings_file(gadget, fields["claim"]))
+    return certificate
 
 
 def _assemble(
@@ -69,7 +73,7 @@ def _assemble(
     evidence: Sequence[Evidence],
     deciding: Evidence | None,
 ) -> Certificate:
-    files = {PUZZLE: write_document(document)}
+    files = {PUZZLE: write_document(document)} | model_file(document)
     for each in evidence:
         files |= each.files
     answer = {key: value for key, value in fields.items() if key not in NOT_OF_THE_ANSWER}

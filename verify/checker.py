@@ -1,0 +1,1486 @@
+"""Confirms a certificate of gadgetcheck. It needs Python 3.11 or later, and nothing else.
+
+    python3 checker.py CERTIFICATE [STEPS]
+
+The status is 0 if the answer is confirmed, 1 if it is rejected, and 3 if this program cannot tell,
+for instance within STEPS steps of search. CERTIFICATE may also be the folder of a whole run.
+
+This file is the definition of what every claim means, in the terms of the manual. It reads
+puzzle.toml as it was written, lists the positions by a search of its own, and holds the answer in
+certificate.json against them. It shares no code with the prover. From top to bottom:
+
+    1. Searching, and predicates     4. Questions about plays     7. The drawing
+    2. The rules of each family      5. What each claim means     8. Answers and folders
+    3. Gadgets, and their plays      6. Contracts
+"""
+
+import json
+import re
+import sys
+import tomllib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from functools import cache, partial
+from hashlib import sha256
+from itertools import chain, combinations, count, groupby, pairwise, product
+from math import inf
+from pathlib import Path
+from typing import Any, NamedTuple
+
+Table = dict[str, Any]
+Position = tuple[str, ...]  # The value of each cell.
+Test = Callable[[Any], bool]
+Square = tuple[int, int]
+STEPS = 20_000_000
+
+
+class Rejected(Exception):
+    """The answer is false."""
+
+
+class CannotTell(Exception):
+    """The answer may be true or false."""
+
+
+def require(is_true: object, otherwise: str, error: type[Exception] = Rejected) -> None:
+    if not is_true:
+        raise error(otherwise)
+
+
+def only_keys(table: Table, known: str) -> None:
+    for key in table:
+        require(key in known.split(), f"the key {key} is not known here", CannotTell)
+
+
+def listed(value: Any) -> list[Any]:
+    """One text may stand for a list of one."""
+    return [value] if isinstance(value, str) else list(value or ())
+
+
+def move_names(texts: Any) -> set[str]:
+    return {"".join(text.split()) for text in listed(texts)}
+
+
+# 1. Searching, and predicates
+
+
+def spending(things: Iterable[Any]) -> Iterator[Any]:
+    """Each thing uses up one of the certificate's steps."""
+    for thing in things:
+        require(next(Folder.steps, 0), "there are too many positions to list", CannotTell)
+        yield thing
+
+
+def search(firsts: Iterable[Any], following: Callable[[Any], Any]) -> Iterator[tuple[Any, int]]:
+    """Everything that can be reached, nearest first, each with its distance."""
+    distance = dict.fromkeys(firsts, 0)
+    queue = list(distance)
+    for node in queue:
+        yield node, distance[node]
+        for after in spending(following(node)):
+            if after not in distance:
+                distance[after] = distance[node] + 1
+                queue.append(after)
+
+
+def reach(firsts: Iterable[Any], following: Callable[[Any], Any]) -> frozenset[Any]:
+    return frozenset(node for node, _ in search(firsts, following))
+
+
+def predicate(text: str, atom: Callable[..., Test]) -> Test:
+    """`not` binds tightest, then `and`, then `or`. `atom(name, *arguments)` gives the rest."""
+    tokens = re.findall(r"(?:and|or|not)(?![\w.])|[\w.]+(?:\s*\([^()]*\))?|\S", f"({text})")[::-1]
+
+    def joined(word: str, join: Callable[[Iterable[bool]], bool], part: Callable[[], Test]) -> Test:
+        parts = [part()]
+        while tokens[-1] == word:
+            tokens.pop()
+            parts.append(part())
+        return parts[0] if len(parts) == 1 else lambda at: join(each(at) for each in parts)
+
+    def single() -> Test:
+        if (token := tokens.pop()) == "not":
+            denied = single()
+            return lambda at: not denied(at)
+        if token != "(":
+            return atom(*re.findall(r"[^\s(),]+", token))
+        inner = joined("or", any, lambda: joined("and", all, single))
+        require(tokens.pop() == ")", f"{text} is no predicate", CannotTell)
+        return inner
+
+    test = single()
+    require(not tokens, f"{text} is no predicate", CannotTell)
+    return test
+
+
+# 2. The rules of each family
+
+
+class Move(NamedTuple):
+    name: str
+    needs: dict[str, list[str]]  # It is legal where each of these cells has one of its values.
+    sets: dict[str, str]
+
+
+class Way(NamedTuple):
+    """A way through a port. Moves enter and leave by it, or else it is `inward` or not."""
+
+    name: str
+    port: str
+    enter: Sequence[str] = ()
+    leave: Sequence[str] = ()
+    inward: str = ""
+    corridor: Sequence[str] = ()
+
+
+class Machine(NamedTuple):
+    ports: list[str]  # In their order.
+    start: str
+    transitions: list[tuple[str, str, str, str]]  # A state, an entry, an exit and the next state.
+
+
+@dataclass
+class Puzzle:
+    """Atoms, the goal and `away` are predicates whose only atom is `is(cell, value)`."""
+
+    drawn: dict[str, str]  # Each cell's value in the drawing.
+    moves: list[Move]
+    ways: list[Way] = field(default_factory=list)
+    values: dict[str, list[str]] = field(default_factory=dict)  # All that each cell might have.
+    atoms: dict[str, str] = field(default_factory=dict)
+    goal: str = ""
+    walker: str = ""  # The value of the one cell that has the lone agent or bubble.
+    away: str = "is(agent, outside)"
+    is_legal: Test = bool  # Whether "any position" includes this one.
+    needs_wall: bool = False  # Whether a rule asks for something that no rule changes.
+    model: Table = field(default_factory=dict)  # Its entry in model.json, if it has one.
+    # Of a system: its parts, the place where each port of theirs lies, and its own ports' places.
+    machines: dict[str, Machine] = field(default_factory=dict)
+    place: dict[str, str] = field(default_factory=dict)
+    open_at: dict[str, str] = field(default_factory=dict)
+    figures: dict[str, "Gadget"] = field(default_factory=dict)  # Parts that are boards or graphs.
+
+
+def written_moves(texts: Iterable[str]) -> Iterator[Move]:
+    for text in texts:
+        name, _, sides = re.sub(r"\s*([=|])\s*", r"\1", text).rpartition(":")
+        needs, sets = (dict(re.findall(r"([^\s,]+)=([^\s,]+)", side)) for side in sides.split("->"))
+        yield Move(name.strip(), {cell: values.split("|") for cell, values in needs.items()}, sets)
+
+
+def rules(table: Table, folder: "Folder") -> Puzzle:
+    drawn = {cell: str(value) for cell, value in table["cells"].items()}
+    moves = list(written_moves(listed(table["moves"])))
+    given = {cell: {move.sets[cell] for move in moves if cell in move.sets} for cell in drawn}
+    return Puzzle(drawn, moves, values={c: [v, *sorted(given[c] - {v})] for c, v in drawn.items()})
+
+
+def modelled(table: Table, folder: "Folder") -> Puzzle:
+    """Any family that is not defined here. Its entry in model.json must be of this very table."""
+    own = {key: value for key, value in table.items() if key not in NOT_THE_RULES.split()}
+    models = [model for model in folder.read("model.json") if model["of"] == own]
+    require(models, "model.json is not of this puzzle")
+    ways, moves = [Way(**way) for way in models[0]["ways"]], list(written_moves(models[0]["moves"]))
+    rest = {key: models[0][key] for key in ("values", "atoms", "goal", "walker", "away")}
+    return Puzzle(models[0]["cells"], moves, ways, model=models[0], **rest)
+
+
+PUSH_1 = {"legend": {"@": "agent", "$": "block", ".": "empty", "#": "wall"}, "agent": "@"}
+PUSH_1_RULES = ["@. -> .@", "@$. -> .@$"]
+DIRECTIONS = {"left": (0, -1), "right": (0, 1), "up": (-1, 0), "down": (1, 0)}
+SIDES = {"top": "up", "right": "right", "bottom": "down", "left": "left"}
+CLOCKWISE = list(SIDES.values())
+BACK = {"left": "right", "right": "left", "up": "down", "down": "up"}
+MORE_CORRIDOR = 0  # Longer corridors change no verdict. The tests raise this to see that.
+
+
+class Rewrite(NamedTuple):
+    """A rule in one direction. Its moves are named by the square at `named_at`, and `ending`."""
+
+    direction: str
+    before: list[str]
+    after: list[str]
+    named_at: int
+    ending: str
+
+
+def squares(table: Table) -> dict[Square, str]:
+    text = table["board"] if "/" in table.get("legend", ()) else table["board"].replace("/", "\n")
+    rows = ["".join(line.split()) for line in text.splitlines() if line.strip()]
+    return {(r, c): mark for r, row in enumerate(rows, 1) for c, mark in enumerate(row, 1)}
+
+
+def named(square: Square) -> str:
+    return f"r{square[0]}c{square[1]}"
+
+
+def beside(square: Square, direction: str, far: int = 1) -> Square:
+    return square[0] + far * DIRECTIONS[direction][0], square[1] + far * DIRECTIONS[direction][1]
+
+
+def stubs(table: Table) -> Iterator[tuple[str, str, Square, str]]:
+    """For each way through a board's ports: its name, its port, its square and its direction."""
+    for port in table.get("ports", []):
+        for number, stub in enumerate(texts := listed(port.get("stubs")), 1):
+            (row, column), side = map(int, re.findall(r"\d+", stub)), stub.split()[-1].lower()
+            name = f"{port['name']}.{number}" if len(texts) > 1 else port["name"]
+            yield name, port["name"], (row, column), SIDES[side]
+
+
+def rewrites_of(table: Table, agent: str | None) -> list[Rewrite]:
+    found: list[Rewrite] = []
+    for text in listed(table["rules"]):
+        directions = list(DIRECTIONS)
+        if prefix := re.match(r"\s*((?:(?:left|right|up|down)[\s,]*)+):", text, re.I):
+            directions, text = re.findall(r"\w+", prefix[1].lower()), text[prefix.end() :]
+        sides = text.split(" -> " if text.count(" -> ") == 1 else "->")
+        before, after = ([table["legend"][m] for m in "".join(side.split())] for side in sides)
+        at = before.index(agent) if agent in before else 0
+        for direction in directions if len(before) > 1 else ["right"]:
+            # Of rules that could apply at one square together, later ones end in .2, .3 and so on.
+            needs, taken = dict(enumerate(before, -at)), set()
+            for other in (other for other in found if other.direction == direction):
+                if all(needs.get(n, v) == v for n, v in enumerate(other.before, -other.named_at)):
+                    taken.add(other.ending)
+            endings = (direction[0].upper() + (f".{n}" if n > 1 else "") for n in count(1))
+            if all(other[:3] != (direction, before, after) for other in found):
+                ending = next(each for each in endings if each not in taken)
+                found.append(Rewrite(direction, before, after, at, ending))
+    return found
+
+
+def grid(table: Table, folder: "Folder") -> Puzzle:
+    table = table if "rules" in table else PUSH_1 | {"rules": PUSH_1_RULES} | table
+    board, legend = squares(table), table["legend"]
+    rewrites = rewrites_of(table, agent := legend.get(table.get("agent")))
+    puzzle = Puzzle({named(square): legend[mark] for square, mark in board.items()}, [])
+    leads = {(named(at), way): named(beside(at, way)) for at in board for way in DIRECTIONS}
+    changes = {pair for each in rewrites for pair in zip(each.before, each.after, strict=True)}
+    puzzle.needs_wall = bool({old for old, _ in changes} - {a for a, b in changes if a != b})
+    for cell, value in puzzle.drawn.items():
+        puzzle.values[cell] = sorted(reach([value], lambda v: (b for a, b in changes if a == v)))
+    drawn, words = Counter(puzzle.drawn.values()), dict.fromkeys(legend.values())
+    kept = [w for w in words if all(r.before.count(w) == r.after.count(w) for r in rewrites)]
+    lone = (w for w in kept if drawn[w] == 1 and all(w in each.before for each in rewrites))
+    puzzle.walker = next(lone, "")
+    puzzle.is_legal = lambda position: all(position.count(word) == drawn[word] for word in kept)
+    if any(stubs(table)):
+        guises = guises_of(agent, rewrites, {"empty", *drawn})
+        dig_corridors(puzzle, table, rewrites, leads)
+        puzzle.walker, kept = "" if guises - {agent} else agent, [*{*kept} - {"empty", *guises}]
+        puzzle.is_legal = lambda position: (
+            all(position[:-1].count(word) == drawn[word] for word in kept)
+            and sum(map(position[:-1].count, guises)) == (position[-1] == "inside")
+        )
+    leak_at = {cell: f"leak.{way.name}" for way in puzzle.ways for cell in way.corridor}
+    for first, rule in product([*map(named, board), *leak_at], rewrites):
+        run = [first]
+        while len(run) < len(rule.before):
+            run.append(leads.get((run[-1], rule.direction), ""))
+        if all(cell in puzzle.drawn for cell in run):
+            needs = {cell: [value] for cell, value in zip(run, rule.before, strict=True)}
+            sets = dict(zip(run, rule.after, strict=True))
+            # Whatever else gets into a corridor has leaked, and that ends the play.
+            leaks = [leak_at[c] for c in run if c in leak_at and sets[c] not in (agent, "empty")]
+            needs |= {"agent": ["inside"]} if leak_at else {}
+            sets |= {"agent": leaks[0]} if leaks else {}
+            puzzle.moves.append(Move(run[rule.named_at] + rule.ending, needs, sets))
+    return puzzle
+
+
+def guises_of(agent: str, rewrites: list[Rewrite], present: set[str]) -> set[str]:
+    """The agent and what it turns into: each rule needs one of these, and makes no more."""
+    absent = sorted({value for each in rewrites for value in each.after} - present - {agent})
+    for others in chain(*(combinations(absent, size) for size in range(len(absent) + 1))):
+        counts = ([sum(v in (agent, *others) for v in side) for side in r[1:3]] for r in rewrites)
+        if all(before >= max(after, 1) for before, after in counts):
+            return {agent, *others}
+    raise CannotTell("a rule needs no agent, or makes a second one")
+
+
+def dig_corridors(puzzle: Puzzle, table: Table, rewrites: list[Rewrite], leads: Any) -> None:
+    """A corridor is endless, but it is enough to keep the cells that a rule can cover together
+    with a cell of the board. Beyond them the agent can only walk, so there it is just outside."""
+    agent, steps = table["legend"][table["agent"]], [rewrite[:3] for rewrite in rewrites]
+    require("empty" in {*table["legend"].values()} - {agent}, "nothing is empty", CannotTell)
+    here, there = [agent, "empty"], ["empty", agent]
+    walks = {d: (d, here, there) in steps or (BACK[d], there, here) in steps for d in DIRECTIONS}
+    for name, port, square, out in stubs(table):
+        ends = [rewrite.before[:0:-1] for rewrite in rewrites if rewrite.direction == out]
+        ends += [rewrite.before[:-1] for rewrite in rewrites if rewrite.direction == BACK[out]]
+        clear = (n for end in ends for n in range(len(end) + 1) if {*end[:n]} <= {*here})
+        corridor = [f"{name}.{n + 1}" for n in range(max([1, *clear]) + MORE_CORRIDOR)]
+        leads[named(beside(square, out)), BACK[out]] = ""  # A wall that stood here is out of sight.
+        for near, far in pairwise([named(square), *corridor]):
+            leads[near, out], leads[far, BACK[out]] = far, near
+            puzzle.drawn[far], puzzle.values[far] = "empty", there
+        outside, inside = {"agent": "outside", far: "empty"}, {"agent": "inside", far: agent}
+        enter, leave = [f"enter:{name}"] * walks[BACK[out]], [f"leave:{name}"] * walks[out]
+        puzzle.moves += (Move(m, {c: [v] for c, v in outside.items()}, inside) for m in enter)
+        puzzle.moves += (Move(m, {c: [v] for c, v in inside.items()}, outside) for m in leave)
+        puzzle.ways.append(Way(name, port, enter, leave, corridor=corridor))
+        for word in {f"leak({name})", f"leak({port})"}:
+            puzzle.atoms[word] = f"{puzzle.atoms.get(word, 'false')} or is(agent, leak.{name})"
+    puzzle.drawn["agent"], puzzle.values["agent"] = "outside", ["outside", "inside"]
+    puzzle.atoms["holds(agent, inside)"] = "not is(agent, outside)"
+
+
+def machine(table: Table, folder: "Folder") -> Puzzle:
+    """A system of one part, whose name is empty."""
+    transitions = []
+    for text in listed(table["transitions"]):
+        source, arrow, target, entry, exit = re.findall(r"[\w.]+|<?->", text)
+        transitions.append((source, entry, exit, target))
+        transitions += [(target, exit, entry, source)] if arrow == "<->" else []
+    lone = Machine(listed(table["ports"]), table["start"], list(dict.fromkeys(transitions)))
+    puzzle = joined_up({"": lone}, [], {port: port for port in lone.ports})
+    puzzle.atoms |= {f"in({state})": f"is(state, {state})" for state in puzzle.values["state"]}
+    return puzzle
+
+
+def system(table: Table, folder: "Folder") -> Puzzle:
+    machines, figures, joins = dict[str, Machine](), dict[str, Gadget](), list[list[str]]()
+    ends = {}  # For each port of a part as it is written, one of an innermost part.
+    for part in table["parts"]:
+        only_keys(part, "name gadget state mirrored")
+        name, gadget = part["name"], Gadget(part["gadget"], folder)
+        plays, inner = from_one_state(gadget, part.get("state")), gadget.puzzle
+        is_odd = gadget.goal or plays.assumed or any(gadget.slips.values())
+        require(not is_odd and is_tight(plays), f"{name} cannot be a part")
+        figures |= {f"{name}.{own}": figure for own, figure in inner.figures.items()}
+        if gadget.family == "system":  # It is taken apart.
+            (start,) = plays.starts.values()
+            for own, each in inner.machines.items():
+                machines[f"{name}.{own}"] = each._replace(start=start[gadget.number[own]])
+            joins += ([f"{name}.{end}", f"{name}.{place}"] for end, place in inner.place.items())
+        else:
+            machines[name] = machine_of(plays)
+            figures |= {} if gadget.family == "machine" else {name: gadget}
+        ports = inner.open_at or {port: port for port in machines[name].ports}
+        for port in reversed(ports) if part.get("mirrored") else ports:
+            ends[f"{name}.{port}"] = f"{name}.{ports[port]}"
+    written = [[end.strip() for end in join.split("=")] for join in listed(table.get("joins"))]
+    ports = {new: old.strip() for new, old in table.get("rename", {}).items()}
+    used = {*chain(*written), *map(str.strip, listed(table.get("sealed"))), *ports.values()}
+    if rest := {end: end for end in ends if end not in used}:
+        ports = dict(sorted((ports | rest).items(), key=lambda port: list(ends).index(port[1])))
+    joins += ([ends[end] for end in join] for join in written)
+    puzzle = joined_up(machines, joins, {new: ends[old] for new, old in ports.items()})
+    puzzle.figures = figures
+    return puzzle
+
+
+def joined_up(machines: dict[str, Machine], joins: list[list[str]], ports: Table) -> Puzzle:
+    """A cell for the state of each part, and one for the agent's place, named by its least port."""
+    ends = [f"{name}.{port}".lstrip(".") for name, each in machines.items() for port in each.ports]
+    at = {end: min(reach([end], lambda e: chain(*(j for j in joins if e in j)))) for end in ends}
+    puzzle = Puzzle({}, [], machines=machines, place=at, open_at={p: at[ports[p]] for p in ports})
+    for name, (_, start, transitions) in machines.items():
+        cell, prefix = name or "state", f"{name}.".lstrip(".")
+        states = dict.fromkeys([start, *(state for t in transitions for state in (t[0], t[3]))])
+        puzzle.drawn[cell], puzzle.values[cell] = start, list(states)
+        choices = Counter(each[:3] for each in transitions)
+        for source, entry, exit, target in transitions:
+            move = f"{prefix}{entry}>{exit}" + f":{target}" * (choices[source, entry, exit] > 1)
+            here, there = at[prefix + entry], at[prefix + exit]
+            if (here, source) != (there, target):
+                needs = {"agent": [here], cell: [source]}
+                puzzle.moves.append(Move(move, needs, {"agent": there, cell: target}))
+    puzzle.drawn["agent"], puzzle.values["agent"] = "outside", ["outside", *sorted({*at.values()})]
+    for port, place in puzzle.open_at.items():
+        puzzle.ways.append(Way(port, port, [f"enter:{port}"], [f"leave:{port}"]))
+        puzzle.moves.append(Move(f"enter:{port}", {"agent": ["outside"]}, {"agent": place}))
+        puzzle.moves.append(Move(f"leave:{port}", {"agent": [place]}, {"agent": "outside"}))
+    for name, place in (at | {"outside": "outside"} | puzzle.open_at).items():
+        puzzle.atoms[f"at({name})"] = puzzle.atoms[f"holds(agent, {name})"] = f"is(agent, {place})"
+    return puzzle
+
+
+NOT_THE_RULES = "format title define states starts assume claims glued positions"
+FAMILIES = {
+    "rules": (rules, "cells moves values legal counts"),
+    "grid": (grid, "board legend rules agent checks"),
+    "push-1": (grid, "board checks"),
+    "machine": (machine, "start transitions checks"),
+    "system": (system, "parts joins sealed rename"),
+}
+
+
+# 3. Gadgets, and their plays
+
+
+class Step(NamedTuple):
+    move: Move
+    after: Position
+    verb: str = ""  # "enter" or "leave", if the move shows at the ports,
+    way: str = ""  # and where.
+
+
+class Gadget:
+    """While one of its `slips` applies, the file may say less than was meant."""
+
+    def __init__(self, table: Table, folder: "Folder", puzzle: Puzzle | None = None) -> None:
+        self.table, self.folder, self.family = table, folder, table["puzzle"].strip().lower()
+        make, keys = FAMILIES.get(self.family, (modelled, " ".join(table)))
+        only_keys(table, f"puzzle goal ports {NOT_THE_RULES} {keys}")
+        self.puzzle = puzzle = puzzle or make(table, folder)
+        self.number = {cell: n for n, cell in enumerate(puzzle.drawn)}
+        self.slips = dict.fromkeys(table.get("glued", {}).get("doubts", []), True)
+        self.test, self.steps = cache(partial(predicate, atom=self.atom)), cache(self._steps)
+        self.states: dict[str, dict[str, Position]] = {}  # The positions of each, by their labels.
+        self.goal = table.get("goal", {}).get("reach") or puzzle.goal
+        self.won = self.test(self.goal) if self.goal else lambda position: False
+        self.ports = [] if self.family == "machine" else table.get("ports", [])
+        self.ways = {way.name: way for way in puzzle.ways}
+        for port in self.ports:
+            only_keys(port, "name vertices stubs inward neighbour")
+            if "inward" in port:
+                self.ways[port["name"]] = Way(port["name"], port["name"], inward=port["inward"])
+        self.led_by = defaultdict(list)  # The moves and their other needs, by their first need.
+        for move in puzzle.moves:
+            cell = next(iter(move.needs or move.sets))
+            needs = [(self.number[cell], values) for cell, values in move.needs.items()]
+            for value in move.needs.get(cell, puzzle.values[cell]):
+                self.led_by[self.number[cell], value].append((move, needs[1:]))
+        self.name_the_states()
+        self.is_sound: Test = bool
+        if "checks" in table:
+            self.is_sound = postselection(self)
+
+    def atom(self, name: str, *words: str) -> Test:
+        if (written := f"{name}({', '.join(words)})") in self.puzzle.atoms:
+            return self.test(self.puzzle.atoms[written])
+        if words:
+            is_plain = name in ("holds", "empty") and not self.puzzle.model
+            is_known = name == "is" or (is_plain and words[0] not in self.puzzle.figures)
+            require(is_known, f"the atom {written} is not known here", CannotTell)
+            cell, value = self.number[words[0]], "empty" if name == "empty" else words[1]
+            return lambda position: bool(position[cell] == value)
+        if name in ("true", "false", "won"):
+            self.slips[f"{name} is also a state"] = f"in({name})" in self.puzzle.atoms
+            return self.test(self.goal) if name == "won" else lambda position: name == "true"
+        if name in self.states:
+            return self.positions_of([name]).__contains__
+        return self.test(self.table["define"][name])
+
+    def condition(self, table: Table, key: str) -> Test:
+        return self.test(table[key]) if key in table else bool
+
+    def positions_of(self, names: Iterable[str]) -> set[Position]:
+        require(not self.puzzle.figures, "a part's states have no names here", CannotTell)
+        return {position for name in names for position in self.states[name].values()}
+
+    def changed(self, position: Position, sets: dict[str, str]) -> Position:
+        values = list(position)
+        for cell, value in sets.items():
+            values[self.number[cell]] = value
+        return tuple(values)
+
+    def _steps(self, position: Position) -> list[Step]:
+        steps = {}
+        for move, needs in chain(*filter(None, map(self.led_by.get, enumerate(position)))):
+            if all(position[cell] in values for cell, values in needs):
+                after, events = self.changed(position, move.sets), []
+                for way, _, enter, leave, inward, _ in self.ways.values():
+                    turn = inward and self.test(inward)(after) - self.test(inward)(position)
+                    events += [("enter", way)] if move.name in enter or turn == 1 else []
+                    events += [("leave", way)] if move.name in leave or turn == -1 else []
+                require(len(events) < 2, "a move changes two ports at once")
+                steps[move.name] = Step(move, after, *chain(*events))
+        return list(steps.values())
+
+    def play(self, position: Position, moves: Iterable[str]) -> list[Position]:
+        """Where the moves lead, or nothing if one is illegal."""
+        ends = [position]
+        for move in moves:
+            ends = [s.after for each in ends for s in self.steps(each) if s.move.name == move]
+        return ends
+
+    def moves_in(self, text: str) -> list[str]:
+        """The text is moves, or else the places through which a bubble walks."""
+        words, walks = text.split(), self.puzzle.model.get("walks")
+        if walks and all([move.name] != words[:1] for move in self.puzzle.moves):
+            return [walks.get(f"{here} {there}") for here, there in pairwise(words)]
+        return words
+
+    def legal_positions(self) -> Iterator[Position]:
+        require(self.puzzle.model.get("legal", True), "model.json lists no positions", CannotTell)
+        if self.puzzle.model:
+            return (tuple(each.split()) for each in self.puzzle.model["legal"])
+        legal = self.test(self.table["legal"]) if "legal" in self.table else self.puzzle.is_legal
+        return filter(legal, spending(product(*self.puzzle.values.values())))
+
+    def name_the_states(self) -> None:
+        """`named` are those that the file speaks of. Each has all that neighbours make of it."""
+        recipes, own = self.table.get("states", {}), self.family == "machine"
+        bases: Table = {s: [(s, "outside")] for s in self.puzzle.values["state"]} if own else {}
+        self.starts, self.named = [*list(bases)[:1], *recipes], [*bases, *recipes]
+        if not own and {} not in recipes.values():  # Then the drawing is called "start".
+            bases["start"] = self.made_by({}, {})
+            self.starts = self.named = list(recipes or bases)
+            said = json.dumps([self.table.get(key) for key in NOT_THE_RULES.split()[2:7]])
+            is_meant = recipes and re.search(r'(?<![\w.])start(?![\w.]|":)', said)
+            require(not is_meant, "name the drawing under [states], or else not at all", CannotTell)
+        self.starts = listed(self.table.get("starts", self.starts))
+        for name, recipe in recipes.items():
+            bases[name] = self.made_by(recipe, bases)
+        plays = [(p["name"], text) for p in self.ports for text in listed(p.get("neighbour"))]
+        idle = set() if "glued" in self.table else set(plays)
+        for name, positions in bases.items():
+            labels = {p: f"{name}+{n}" if positions[1:] else name for n, p in enumerate(positions)}
+            for position, (port, text) in ((each, play) for each in positions for play in plays):
+                back = [self.puzzle.model["undo"].get(move) for move in self.moves_in(text)[::-1]]
+                for after in self.play(position, self.moves_in(text)) + self.play(position, back):
+                    idle -= {(port, text)} if name in self.named else set()
+                    if after not in labels:
+                        label = f"{labels[position]}+{port}"
+                        labels[after] = label + f"#{len(labels)}" * (label in labels.values())
+                        positions.append(after)
+            self.states[name] = {label: position for position, label in labels.items()}
+            self.slips[f"the state {name} cannot be played"] = not positions
+        self.slips["a neighbour's play is legal in no named state"] = bool(idle)
+
+    def made_by(self, recipe: Table, earlier: Table) -> list[Position]:
+        """A state's positions before the neighbours play: one, unless edges are left open."""
+        only_keys(recipe, "from play walk turn set")
+        bases = earlier[recipe["from"]] if "from" in recipe else [(*self.puzzle.drawn.values(),)]
+        terms = [*map(self.test, re.split(r"\sand\s", recipe.get("set", "true")))]
+        options = [{}, *({c: v} for c, values in self.puzzle.values.items() for v in values)]
+        for n in range(len(terms)):  # Each term that is false changes one cell.
+            tries = [map(partial(self.changed, base), options) for base in bases]
+            bases = [next(p for p in each if all(t(p) for t in terms[n::-1])) for each in tries]
+        if (loose := self.puzzle.model.get("open")) and "from" not in recipe:
+            fixed = [(n, bases[0][n]) for cell, n in self.number.items() if cell not in loose]
+            meeting = filter(self.condition(recipe, "set"), self.legal_positions())
+            bases = [each for each in meeting if all(each[n] == value for n, value in fixed)]
+        moves = " ".join(listed(recipe.get("play"))).split() + self.moves_in(recipe.get("walk", ""))
+        if turn := recipe.get("turn"):  # The way in, once round the cycle, and back out.
+            way_in, cycle = (half.split() for half in turn.split("|" if "|" in turn else None, 1))
+            moves = self.moves_in(" ".join([*way_in, *cycle, cycle[0], *way_in[::-1]]))
+        return [end for base in bases for end in self.play(base, moves)]
+
+
+class Plays:
+    """Those that a gadget's assumptions and checks, and a claim's narrowing `keys`, leave."""
+
+    def __init__(self, gadget: Gadget, keys: Table) -> None:
+        self.gadget, without, shut = gadget, listed(keys.get("without")), listed(keys.get("closed"))
+        self.assumed = [a for a in gadget.table.get("assume", []) if a["name"] not in without]
+        for assumption in self.assumed:
+            only_keys(assumption, "name when next forbid always")
+        self.closed = {w.name for w in gadget.ways.values() if w.name in shut or w.port in shut}
+        # The corridor of a closed port is filled in.
+        self.walls = {cell for way in self.closed for cell in gadget.ways[way].corridor}
+        self.promised = [gadget.condition(each, "always") for each in self.assumed]
+        self.promised += [] if "checks" in without else [gadget.is_sound]
+        self.kept = [gadget.condition(keys, "while"), *self.promised]
+        self.kept += (gadget.test(f"is({cell}, empty)") for cell in self.walls)
+        self.barred: Callable[[Position, Step], bool] = lambda position, step: False
+        self.steps = cache(self._steps)
+        anywhere = listed(keys.get("from")) == ["any position"]
+        self.has_named_starts = not (anywhere or gadget.puzzle.model.get("open"))
+        self.names = [] if anywhere else listed(keys.get("from", gadget.starts))
+        labels = {p: str(n) for n, p in enumerate(gadget.legal_positions() if anywhere else ())}
+        for label, position in (pair for n in self.names for pair in gadget.states[n].items()):
+            labels.setdefault(position, label)
+        picks = gadget.condition(keys, "start")
+        self.starts = {labels[each]: each for each in labels if picks(each) and self.keeps(each)}
+
+    def keeps(self, position: Position) -> bool:
+        return all(test(position) for test in self.kept)
+
+    def _steps(self, position: Position) -> list[Step]:
+        steps = [s for s in self.gadget.steps(position) if self.keeps(s.after)]
+        steps = [s for s in steps if s.way not in self.closed and not self.barred(position, s)]
+        steps = [s for s in steps if self.walls.isdisjoint(s.move.needs)]
+        for each in self.assumed:
+            if "always" not in each and self.gadget.condition(each, "when")(position):
+                moves = move_names(each.get("next") or each["forbid"])
+                steps = [step for step in steps if (step.move.name in moves) == ("next" in each)]
+        return steps
+
+    def positions(self) -> Iterator[Position]:
+        found = search(self.starts.values(), lambda p: (step.after for step in self.steps(p)))
+        return (position for position, _ in found)
+
+    def ever_make(self, moves: Any, when: Test) -> bool:
+        """Whether they reach a position where `when` holds and, if any are named, one is legal."""
+        legal = ({step.move.name for step in self.steps(p)} for p in self.positions() if when(p))
+        return any(not moves or move_names(moves) & each for each in legal)
+
+    def one_by_one(self) -> list["Plays"]:
+        return [self.but(starts={label: start}) for label, start in self.starts.items()]
+
+    def but(self, **changes: Any) -> "Plays":
+        other = copy(self)
+        vars(other).update(changes, steps=cache(other._steps))
+        return other
+
+
+def from_one_state(gadget: Gadget, state: str | None) -> Plays:
+    """The plays of a part, or of what is simulated. The state is by default its first."""
+    plays = Plays(gadget, {"from": (name := state or gadget.starts[0])})
+    require(name in plays.starts, f"the state {name} is broken or ruled out")
+    return plays.but(starts={name: plays.starts[name]})
+
+
+# 4. Questions about plays
+
+
+class Question(NamedTuple):
+    """Is there a play that ends where `sought` holds? The claim needs one if it is `wanted`.
+
+    A node is a position and what is remembered of the play. `first` gives each thing that may be
+    remembered at a start, and `remember` each thing after a step.
+    """
+
+    plays: Plays
+    sought: Callable[[Position, Any], Any]
+    wanted: bool = False
+    remember: Callable[[Any, Position, Step], Iterable[Any]] = lambda memory, *_: [memory]
+    first: Callable[[str], Iterable[Any]] = lambda label: [None]
+    gate: Table | None = None  # See `gates`, if it is about traversals.
+
+    def nodes(self, start: Position | None = None) -> list[tuple[Position, Any]]:
+        starts = [pair for pair in self.plays.starts.items() if start in (None, pair[1])]
+        return [(position, memory) for label, position in starts for memory in self.first(label)]
+
+    def after(self, node: tuple[Position, Any], move: str = "") -> Iterator[tuple[Position, Any]]:
+        for step in self.plays.steps(node[0]):
+            # A state that begins with # has another name in the prover, so its name is not heeded.
+            bare = (re.sub(r":#?[\w.]+$| \(.*", "", name) for name in (move, step.move.name))
+            if move in ("", step.move.name) or ("'#" in str(step.move) and len({*bare}) == 1):
+                yield from ((step.after, each) for each in self.remember(node[1], node[0], step))
+
+    def shortest(self, bound: float = inf) -> float:
+        """The length of a shortest such play, which is infinite if there is none in the bound."""
+        for node, distance in search(self.nodes(), self.after):
+            if distance > bound or self.sought(*node):
+                return inf if distance > bound else distance
+        return inf
+
+    def is_answered_by(self, start: str, moves: list[str]) -> bool:
+        """A start that is no named position, as with "any position", may be any of the starts."""
+        positions = (each[start] for each in self.plays.gadget.states.values() if start in each)
+        nodes = set(self.nodes(next(positions, None)))
+        for move in moves:
+            nodes = {after for node in nodes for after in self.after(node, move)}
+        return any(self.sought(*node) for node in nodes)
+
+
+def reaching(plays: Plays, test: Test, wanted: bool = False) -> Question:
+    return Question(plays, lambda position, _: test(position), wanted)
+
+
+def leaking(plays: Plays) -> list[Question]:
+    has_corridors = any(way.corridor for way in plays.gadget.ways.values())
+    return [reaching(plays, lambda p: p[-1].startswith("leak."))] if has_corridors else []
+
+
+def is_tight(plays: Plays) -> bool:
+    return all(leak.shortest() == inf for leak in leaking(plays))
+
+
+def unmatched(ours: Plays, theirs: Plays, partners: Any = None) -> Question:
+    """A play of ours whose events, or whose win, they cannot match from our start's partners.
+
+    It remembers every position that they might be in. By default all their starts are partners.
+    """
+
+    @cache
+    def answered(known: frozenset[Position], event: tuple[str, str] | None) -> frozenset[Position]:
+        steps = (step for position in known for step in theirs.steps(position))
+        now = (step.after for step in steps if step[2:] == event) if event else known
+        return reach(now, lambda p: (step.after for step in theirs.steps(p) if not step.verb))
+
+    def is_lost(position: Position, known: frozenset[Position]) -> bool:
+        return not known or (ours.gadget.won(position) and not any(map(theirs.gadget.won, known)))
+
+    def first(label: str) -> list[Any]:
+        return [answered(frozenset(partners(label) if partners else theirs.starts.values()), None)]
+
+    def remember(known: frozenset[Position], before: Position, step: Step) -> list[Any]:
+        return [answered(known, step[2:]) if step.verb else known]
+
+    return Question(ours, is_lost, False, remember, first)
+
+
+def gates(gadget: Gadget, names: Iterable[str] = ()) -> dict[str, str]:
+    """For each way, where traversals begin and end: at its port, unless a way of that is named."""
+    apart = {gadget.ways[name].port for name in names if name in gadget.ways}
+    return {way.name: way.name if way.port in apart else way.port for way in gadget.ways.values()}
+
+
+def traversed(plays: Plays, gate: Table, known: Iterable[Position], entry: str) -> Table:
+    """For each exit, the positions in which a traversal from `entry` can leave the gadget.
+
+    It may take any number of visits, none included, if each begins where the last one ended.
+    """
+
+    def following(spot: tuple[Position, str | None]) -> Iterator[tuple[Position, str | None]]:
+        for step in plays.steps(spot[0]):
+            if spot[1] == (gate[step.way] if step.verb == "enter" else None):
+                yield step.after, gate[step.way] if step.verb == "leave" else None
+
+    spots = reach([(position, entry) for position in known], following)
+    return {exit: frozenset(p for p, at in spots if at == exit) for exit in gate.values()}
+
+
+def unsimulated(ours: Plays, gate: Table, theirs: Plays, their_gate: Table) -> Question:
+    """As `unmatched`, for traversals. During a visit it remembers the entry too."""
+    answers = cache(partial(traversed, theirs, their_gate))
+
+    def remember(memory: tuple[Any, str], before: Position, step: Step) -> list[tuple[Any, str]]:
+        if step.verb == "leave":
+            return [(answers(*memory)[gate[step.way]], "")]
+        return [(memory[0], gate[step.way]) if step.verb else memory]
+
+    first = frozenset(theirs.starts.values()), ""
+    return Question(ours, lambda _, memory: not memory[0], False, remember, lambda _: [first], gate)
+
+
+def making(plays: Plays, texts: list[str], wanted: bool = False, gate: Any = None) -> Question:
+    """A play that makes these traversals. It remembers how many are done, and where it stands."""
+    pattern = [re.findall(r"[\w.]+", text) if ">" in text else [] for text in texts]  # [] is "..."
+    gate, whole = gate or gates(plays.gadget, chain(*pattern)), (len(pattern), None)
+
+    def fitting(names: list[str]) -> set[str]:
+        ways = (way for way in plays.gadget.ways.values() if names[:1] in ([], [way.port]))
+        return {*names[:1]} & {*gate.values()} or {gate[way.name] for way in ways}
+
+    def ready_for(done: int) -> set[Any]:
+        entries = fitting(pattern[done]) if done < len(pattern) else ()
+        return {memory for entry in entries for memory in standing(done, entry)} or {whole}
+
+    def standing(done: int, at: str) -> set[Any]:
+        return {(done, at), *(ready_for(done + 1) if at in fitting(pattern[done][1:]) else ())}
+
+    def remember(memory: Any, before: Position, step: Step) -> Iterable[Any]:
+        done, at = memory
+        if step.verb == "leave":
+            return standing(done, gate[step.way]) if pattern[done] else ready_for(done)
+        return [(done, None)] if at == (gate[step.way] if step.verb else None) else []
+
+    require(all(fitting(item[n:]) for item in pattern for n in (0, 1)), "a port is unknown")
+    return Question(plays, lambda _, m: m == whole, wanted, remember, lambda _: ready_for(0), gate)
+
+
+def postselection(gadget: Gadget) -> Test:
+    """Whether the agent can still leave the gadget in a position that passes its checks."""
+    starts = {label: p for each in gadget.states.values() for label, p in each.items()}
+    plays, earlier = Plays(gadget, {}).but(starts=starts, assumed=[], kept=[]), defaultdict(list)
+    if not is_tight(plays):
+        gadget.slips["its checks mean nothing while it can leak"] = True
+        return bool
+    for position in plays.positions():
+        for step in plays.steps(position):
+            earlier[step.after].append(position)
+    resting = set(filter(gadget.test(gadget.puzzle.away), plays.positions()))
+    checks = {p: making(plays.but(starts={"": p}), listed(gadget.table["checks"])) for p in resting}
+    passing = {position for position in resting if checks[position].shortest() < inf}
+    sound = reach(passing, earlier.__getitem__)
+    require(resting & sound == passing, "a broken state can be mended")
+    return sound.__contains__
+
+
+def machine_of(plays: Plays) -> Machine:
+    """What a part stands for. The states of a board or graph are its positions, by number."""
+    gadget, (start,), gate = plays.gadget, plays.starts.values(), gates(plays.gadget)
+    if lone := gadget.puzzle.machines.get(""):
+        kept = [t for t in lone.transitions if all(plays.keeps((s, "outside")) for s in t[::3])]
+        return Machine(lone.ports, start[0], kept)
+    resting = filter(gadget.test(gadget.puzzle.away), plays.positions())
+    name, transitions = {position: f"#{n}" for n, position in enumerate(resting)}, []
+    for source, entry in product(name, {*gate.values()}):
+        for exit, targets in traversed(plays, gate, [source], entry).items():
+            transitions += [(name[source], entry, exit, name[target]) for target in targets]
+    return Machine(port_order(gadget, gate), name[start], transitions)
+
+
+# 5. What each claim means
+
+NARROWING = "from start while closed without"
+# The keys that each kind of claim may have. One that has none is not about the gadget's own plays.
+KINDS = dict.fromkeys(["never", "reachable", "progress", "rest", "implements"], NARROWING)
+KINDS |= dict.fromkeys(["possible_in", "behaves_as", "possible", "impossible"], NARROWING)
+KINDS |= {"dead_end": f"{NARROWING} when may_leave", "never_useful": f"{NARROWING} when"}
+KINDS |= {"simulates": f"{NARROWING} any_order", "meets": "", "planar": "", "valid_vertices": ""}
+
+
+class Meaning:
+    """A claim is true if it has no `faults`, and all its `questions` come out as it needs.
+
+    It is proved only if, besides, it is not `vacuous` and has no `slips`. Each of these three says
+    of some reasons whether they apply. `examples` are plays that may show a fault. If the claim
+    `compares`, a leak refutes it. Otherwise a leak leaves it open, unless plays decide it.
+    """
+
+    def __init__(self, gadget: Gadget, claim: Table) -> None:
+        (kind,) = claim.keys() & KINDS.keys()
+        only_keys(claim, f"name {kind} {KINDS[kind]}")
+        self.gadget, self.claim, self.plays = gadget, claim, (plays := Plays(gadget, claim))
+        self.faults, self.vacuous, self.slips = Table(), Table(), Table()
+        self.examples, self.leaks = list[Question](), list[Question]()
+        has_machine = kind == "implements" and isinstance(claim[kind], dict)
+        self.compares = has_machine or kind in ("possible_in", "behaves_as", "simulates", "meets")
+        if KINDS[kind] and not has_machine:
+            self.note_lost_starts(plays, claim, kind in ("progress", "possible", "simulates"))
+        is_chosen = claim.keys() & {"from", "start"} or "starts" in gadget.table
+        if kind in ("simulates", "possible", "impossible") and not is_chosen:
+            plays.starts = {k: p for k, p in plays.starts.items() if k == gadget.starts[0]}
+        self.vacuous["no start is legal"] = is_empty = KINDS[kind] and not plays.starts
+        self.questions = [] if is_empty and has_machine else list(self.asked_by(kind, claim[kind]))
+        if KINDS[kind]:
+            self.note_idle_conditions(kind)
+            self.note_side(plays)
+
+    def note_side(self, plays: Plays) -> None:
+        self.leaks += leaking(plays)
+        self.slips |= {reason: True for reason, applies in plays.gadget.slips.items() if applies}
+        if plays.closed and plays.gadget.puzzle.needs_wall:
+            self.slips["a closed port may or may not be the wall that a rule needs"] = True
+
+    def asked_by(self, kind: str, said: Any) -> Iterable[Question]:
+        gadget, plays = self.gadget, self.plays
+        match kind:
+            case "never" | "reachable":
+                return [reaching(plays, gadget.test(said), wanted=kind == "reachable")]
+            case "progress":
+                return [reaching(each, gadget.test(said), True) for each in plays.one_by_one()]
+            case "rest":
+                rests, positions = gadget.test(said), gadget.positions_of(gadget.named)
+                self.vacuous["it is never at rest"] = not plays.ever_make(None, rests)
+                return [reaching(plays, lambda p: rests(p) and p not in positions)]
+            case "possible":
+                return [making(each, listed(said), True) for each in plays.one_by_one()]
+            case "impossible":
+                return [making(plays, listed(said))]
+            case "never_useful":
+                without = plays.but(barred=self.the_move(said))
+                return [unmatched(plays, without, lambda label: [plays.starts[label]])]
+            case "dead_end":
+                return [self.dead_end(said)]
+            case "implements":
+                return self.machine(said) if isinstance(said, dict) else self.changes(listed(said))
+            case "possible_in" | "behaves_as":
+                return self.comparison(said, ways=2 if kind == "behaves_as" else 1)
+            case "simulates":
+                return self.simulates(said)
+            case "meets":
+                return Contract(said, self).questions()
+        require(said is True, "that claims nothing")
+        holds = is_planar(gadget) if kind == "planar" else has_valid_vertices(gadget)
+        self.faults[f"{kind} does not hold"] = not holds
+        return []
+
+    def note_lost_starts(self, plays: Plays, keys: Table, is_about_each: bool) -> None:
+        """The states where play should start and cannot. Only `start` may pick among them."""
+        for name in plays.names:
+            positions = plays.gadget.states[name].values()
+            picked = list(filter(plays.gadget.condition(keys, "start"), positions))
+            is_assumed_away = not any(all(test(p) for test in plays.promised) for p in picked)
+            is_meant = "from" in keys or (picked and (is_about_each or is_assumed_away))
+            if is_meant and {*plays.starts.values()}.isdisjoint(positions):
+                self.slips[f"the state {name} is ruled out"] = True
+
+    def note_idle_conditions(self, kind: str) -> None:
+        gadget, plays, starts = self.gadget, self.plays, self.plays.starts.values()
+        is_frozen = any(map(gadget.steps, starts)) and not any(map(plays.steps, starts))
+        self.vacuous["every first move is forbidden"] = is_frozen and kind != "reachable"
+        whole = Plays(gadget, {"without": self.claim.get("without")})
+        whole.starts = plays.starts | whole.starts
+        for each in plays.assumed if kind not in ("reachable", "progress", "possible") else ():
+            is_met = whole.ever_make(each.get("next"), gadget.condition(each, "when"))
+            self.vacuous[f"no play meets the assumption {each['name']}"] = not is_met
+
+    def the_move(self, move: str) -> Callable[[Position, Step], bool]:
+        when = self.gadget.condition(self.claim, "when")
+        self.vacuous["the move is never made"] = not self.plays.ever_make(move, when)
+        return lambda before, step: step.move.name in move_names(move) and when(before)
+
+    def dead_end(self, move: str) -> Question:
+        """A play may pick any use of the move. Then it remembers the position before it, and
+        whether the bubble has escaped, until the bubble is back where it was."""
+        is_the_move, walker = self.the_move(move), self.gadget.puzzle.walker
+        require(walker, "there is no lone bubble")
+        allowed = {*listed(self.claim.get("may_leave"))}
+        exits = {w.name for w in self.gadget.ways.values() if w.leave and allowed.isdisjoint(w[:2])}
+
+        def is_back(position: Position, before: Position) -> bool:
+            return [value == walker for value in position] == [value == walker for value in before]
+
+        def remember(memory: Any, before: Position, step: Step) -> list[Any]:
+            escapes = step.verb == "leave" and step.way in exits
+            if memory is None:
+                return [None, (before, escapes)] if is_the_move(before, step) else [None]
+            return [] if is_back(before, memory[0]) else [(memory[0], escapes)]
+
+        def is_astray(now: Position, memory: Any) -> Any:
+            return memory and (memory[1] or (is_back(now, memory[0]) and now != memory[0]))
+
+        return Question(self.plays, is_astray, False, remember)
+
+    def changes(self, texts: list[str]) -> Iterator[Question]:
+        """`implements` with a list. A play remembers the last watched position that it has left."""
+        gadget, plays, changes = self.gadget, self.plays, []
+        for text in texts:
+            change, *when = re.split(r"\sif\s", text, maxsplit=1)
+            pairs = list(product(*(re.findall(r"[\w.]+", side) for side in change.split("->"))))
+            pairs += [(b, a) for a, b in pairs if "<->" in change]
+            changes += [(a, b, gadget.test(when[0]) if when else bool) for a, b in pairs]
+        groups = {name: gadget.positions_of([name]) for change in changes for name in change[:2]}
+        watched = {position: name for name in groups for position in groups[name]}
+        self.vacuous["two states are alike"] = len(watched) < sum(map(len, groups.values()))
+
+        def is_unlisted(now: Position, last: Any) -> Any:
+            change = last and now in watched and (watched[last], watched[now])
+            is_listed = any(change == (a, b) and test(last) for a, b, test in changes)
+            return change and change[0] != change[1] and not is_listed
+
+        yield Question(plays, is_unlisted, False, lambda last, p, _: [p if p in watched else last])
+        for source, target, test in changes:
+            if not (ready := [p for p in groups[source] if test(p) and plays.keeps(p)]):
+                self.vacuous[f"{source} -> {target} has nowhere to start"] = True
+            for start in ready if source != target else ():
+                others = watched.keys() - {start} - groups[target]
+                direct = plays.but(starts={"": start}, barred=lambda _, s, o=others: s.after in o)
+                yield reaching(direct, groups[target].__contains__, True)
+
+    def machine(self, table: Table) -> list[Question]:
+        """`implements` with a machine, which is played as a puzzle with a move for each event."""
+        only_keys(table, "start transitions")
+        puzzle = Puzzle({"q": f"#{table['start']}"}, [], values={"q": []}, goal="false")
+        for n, text in enumerate(listed(table["transitions"])):
+            source, target, *events = re.split(r"\s*(?:->|:|,)\s*", " ".join(text.split()))
+            stops = [f"#{source}", *(f"#{n}#{k}" for k in range(1, len(events))), f"#{target}"]
+            for event, (a, b) in zip(events, pairwise(stops), strict=True):
+                if event == "win":
+                    puzzle.goal += f" or is(q, {a})"
+                else:
+                    puzzle.moves.append(Move(f"{event} ({a} {b})", {"q": [a]}, {"q": b}))
+        names = [move.name for move in puzzle.moves]
+        for way in {name.split()[1] for name in names}:
+            moves = ([m for m in names if m.split()[:2] == [v, way]] for v in ("enter", "leave"))
+            puzzle.ways.append(Way(way, way, next(moves), next(moves)))
+        theirs = Plays(Gadget({"puzzle": "events"}, self.gadget.folder, puzzle), {})
+        ours, *others = self.plays.one_by_one()
+        is_open = len({*listed(self.claim.get("from"))}) > 1 or not self.plays.has_named_starts
+        self.slips["a machine is compared from one start"] = others and is_open
+        return [unmatched(ours, theirs), unmatched(theirs, ours)]
+
+    def other_side(self, keys: Table) -> tuple[Plays, bool]:
+        """Its plays, and whether its starts are just the claim's own, moved on by `after`."""
+        only_keys(keys, f"{NARROWING} after gadget name itself")
+        gadget = Gadget(keys["gadget"], self.gadget.folder) if "gadget" in keys else self.gadget
+        # This gadget inherits two of the claim's keys, unless it gives an empty list.
+        both = [k for k in ("closed", "without") if gadget is self.gadget and keys.get(k) != []]
+        inherited = {key: listed(self.claim.get(key)) + listed(keys.get(key)) for key in both}
+        theirs = Plays(gadget, keys | inherited)
+        self.slips["it is compared with itself"] = keys.get("itself")
+        if keys.keys() & {"gadget", "from", "start"}:
+            self.note_lost_starts(theirs, keys, False)
+            return theirs, False
+        moves, starts = gadget.moves_in(keys.get("after", "")), self.plays.starts
+        moved = {k: p for k in starts for p in gadget.play(starts[k], moves) if theirs.keeps(p)}
+        return theirs.but(starts=moved if len(moved) == len(starts) else {}), True
+
+    def comparison(self, keys: Table, ways: int) -> Iterator[Question]:
+        ours, (theirs, is_moved) = self.plays, self.other_side(keys)
+        self.vacuous["the other side has no start"] = not theirs.starts
+        self.note_side(theirs)
+        for one, other in [(ours, theirs), (theirs, ours)][: ways if theirs.starts else 0]:
+            if is_moved or (ours.has_named_starts and theirs.has_named_starts):
+                namesakes = one.starts.keys() == other.starts.keys()
+                yield unmatched(one, other, partial(partners, one, other, namesakes))
+                continue
+            for alone in one.one_by_one():  # Each needs one partner that answers for all its plays.
+                starts = partners(one, other, False, *alone.starts)
+                options = [other.but(starts={"": start}) for start in starts]
+                tests = [[unmatched(alone, o), unmatched(o, alone)][:ways] for o in options]
+                if not any(all(each.shortest() == inf for each in test) for test in tests):
+                    self.faults["a start has no partner"] = True
+                    self.examples += chain(*tests)
+
+    def simulates(self, keys: Table) -> Iterator[Question]:
+        gadget, ours = self.gadget, self.plays
+        if "gadget" not in keys:  # A machine that is written out, by default on our own ports.
+            ports = keys.get("ports") or port_order(gadget, gates(gadget))
+            keys = {"gadget": {"puzzle": "machine", "ports": ports} | keys}
+        only_keys(keys, "gadget name state rename")
+        theirs = from_one_state(other := Gadget(keys["gadget"], gadget.folder), keys.get("state"))
+        our_name = {their: our for our, their in keys.get("rename", {}).items()}
+        names = [*our_name, *(way.port for way in gadget.ways.values())]
+        their_gate = {way: our_name.get(gate, gate) for way, gate in gates(other, names).items()}
+        gate = gates(gadget, their_gate.values())
+        require({*gate.values()} == {*their_gate.values()}, "the two sides have different ports")
+        require(not (gadget.goal or other.goal), "no traversal shows a goal")
+        if not self.claim.get("any_order"):
+            orders = port_order(gadget, gate), port_order(other, their_gate)
+            self.faults["the ports go round differently"] = not same_order(*orders)
+        self.note_side(theirs)
+        yield unsimulated(ours, gate, theirs, their_gate)
+        yield from (unsimulated(theirs, their_gate, each, gate) for each in ours.one_by_one())
+
+
+def partners(one: Plays, other: Plays, namesakes: bool, label: str) -> list[Position]:
+    """The starts that may answer for this one: its namesake, or else any. Where starts have no
+    names, or a port is a predicate, that is any whose ports are in or out alike."""
+    if namesakes:
+        return [other.starts[label]]
+    ours, theirs, found = one.gadget, other.gadget, list(other.starts.values())
+    has_predicates = any("inward" in port for port in ours.ports + theirs.ports)
+    if has_predicates or not (one.has_named_starts and other.has_named_starts):
+        for way in (ours.ways.keys() & theirs.ways.keys()) - (one.closed & other.closed):
+            if (here := ours.ways[way].inward) and (there := theirs.ways[way].inward):
+                is_in = ours.test(here)(one.starts[label])
+                found = [start for start in found if theirs.test(there)(start) == is_in]
+    return found
+
+
+# 6. Contracts
+
+# For each kind of port in a contract: what can happen there, in which state, and the next state.
+CHANGES = {
+    "opening": ["enter open open", "leave open open"],
+    "signal": ["enter outward inward", "leave inward outward"],
+    "entrance": ["enter unused used", "leave used unused"],
+    "exit": ["leave unused used", "enter used unused"],
+    "joint": ["take free held", "release held free", "lock free locked", "unlock locked free"],
+}
+CHANGES["joint"] += ["leave held dip_out", "enter dip_out held"]
+CHANGES["joint"] += ["enter locked dip_in", "leave dip_in locked"]
+# All that a contract knows: its true atoms, such as "locked(top)", and IN if the agent is inside.
+Stage = frozenset[str]
+IN = "(inside)"
+
+
+class Contract:
+    def __init__(self, table: Table, meaning: Meaning) -> None:
+        keys = "format contract title planar valid_vertices start points_in_unless ports facts"
+        only_keys(table, f"{keys} promises guarantees possible")
+        self.table, self.meaning, self.gadget = table, meaning, meaning.gadget
+        self.ports = {port["name"]: port for port in table["ports"]}
+        self.joints: Table = {}  # For each, its u and w, and the gadget's own vertex beside w.
+        usual = {name: CHANGES[port["kind"]][0].split()[1] for name, port in self.ports.items()}
+        self.first = frozenset(f"{self.ports[n].get('start', usual[n])}({n})" for n in usual)
+        self.broken, self.onward = cache(self._broken), cache(lambda at: dict(self._onward(at)))
+
+    def questions(self) -> Iterator[Question]:
+        gadget, table, faults = self.gadget, self.table, self.meaning.faults
+        puzzle, ours = gadget.puzzle, [port["name"] for port in gadget.ports] or list(gadget.ways)
+        vertices = [*chain(*puzzle.model.get("vertices", {}).values())]
+        is_shared = gadget.family.endswith("subway-shuffle") and len({*vertices}) < len(vertices)
+        said = [rule.get("forbid") for rule in table.get("guarantees", [])]
+        said += [demand["play"] for demand in table.get("possible", [])]
+        faults["its ports differ"] = {*ours} != {*self.ports} or is_shared
+        faults["its goal differs"] = ("win" in chain(*map(listed, said))) != bool(gadget.goal)
+        faults["it needs one bubble"] = puzzle.model.get("walks") and not puzzle.walker
+        faults["it cannot start so"] = any(faults.values()) or not (starts := self.starts())
+        if any(faults.values()):
+            return
+        if table.get("planar"):
+            is_in_order = same_order(ours, [*self.ports], may_mirror=not self.joints)
+            faults["it is not planar"] = not (is_in_order and is_planar(gadget))
+        if table.get("valid_vertices"):
+            faults["a vertex is not valid"] = not has_valid_vertices(gadget)
+        plays = Plays(gadget, {}).but(starts=starts, assumed=[], kept=[])
+        has_special = puzzle.ways and "special(outside)" in puzzle.atoms
+
+        def is_breach(position: Position, stage: Stage | None) -> Any:
+            if stage is None or (has_special and gadget.test("special(outside)")(position)):
+                return True
+            return gadget.won(position) and self.broken("guarantees", stage, "win", stage)
+
+        yield Question(plays, is_breach, False, self.remember, lambda _: [self.first])
+        for demand, alone in product(table.get("possible", []), plays.one_by_one()):
+            yield self.showing(demand, alone)
+        self.meaning.leaks += leaking(plays)
+        self.note_if_idle(plays)
+
+    def starts(self) -> dict[str, Position]:
+        """The first named state that fits, once the neighbours have locked or unlocked joints."""
+        gadget, wanted = self.gadget, [self.as_it_starts(*port) for port in self.ports.items()]
+        wanted += ["empty(outside)"] if "empty(outside)" in gadget.puzzle.atoms else []
+        ways = chain(*((f"{u} {w}", f"{w} {u}") for u, w, _ in self.joints.values()))
+        plays = [gadget.moves_in(f"outside {way} outside") for way in ways]
+        for name in [*gadget.starts, *gadget.states] if all(wanted) else ():
+            firsts = gadget.states[name].values()
+            turned = reach(firsts, lambda p: chain(*(gadget.play(p, moves) for moves in plays)))
+            if found := list(filter(gadget.test(" and ".join(wanted)), turned)):
+                return {str(n): position for n, position in enumerate(found)}
+        return {}
+
+    def as_it_starts(self, name: str, port: Table) -> str:
+        """A predicate, or nothing if the gadget's port is not of the kind."""
+        kind, model, way = port["kind"], self.gadget.puzzle.model, self.gadget.ways.get(name)
+        if kind in ("opening", "signal"):
+            is_coloured = port.get("colour") in (None, model.get("colours", {}).get(name))
+            if not way or bool(way.inward) != (kind == "signal") or not is_coloured:
+                return ""
+            return ("not " if port.get("start") == "outward" else "") + f"({way.inward or 'true'})"
+        if self.gadget.family != "oriented-subway-shuffle" or not model["vertices"].get(name):
+            return ""
+        vertices = model["vertices"][name][:: -1 if port.get("first") == "w" else 1]
+        edges = [*model["edges"], *([b, a, colour] for a, b, colour in model["edges"])]
+        around = [sorted((colour, b) for a, b, colour in edges if a == v) for v in vertices]
+        own = [b for each in around for _, b in each if b not in (*vertices, "outside")]
+        if kind != "joint":
+            is_door = vertices[0] not in model["cells"] and around == [[("orange", *own[:1])]]
+            arrow = [*own, *vertices][:: 1 if kind == "entrance" else -1]
+            return f"points({', '.join(arrow)})" if is_door else ""
+        if len(vertices) != 2 or len(own) != 2 or not model["cells"].keys() >= {*own}:
+            return ""
+        (u, w), (by_u, by_w), stub = vertices, own, ("purple", "outside")
+        shapes = [[("orange", w), ("purple", by_u), stub], [("orange", u), ("purple", by_w), stub]]
+        self.joints[name] = u, w, by_w
+        free = [(w, u), (u, by_u), (by_w, w), (u, "outside"), ("outside", w)]
+        turned = {"free": (), "held": (0, 1, 2), "locked": (0, 3, 4)}[port["start"]]
+        arrows = [arrow[::-1] if n in turned else arrow for n, arrow in enumerate(free)]
+        atoms = ["holds({}, orange) and holds({}, purple)".format(*arrows[0])]
+        atoms += (f"points({tail}, {head})" for tail, head in arrows)
+        return " and ".join(atoms) if around == list(map(sorted, shapes)) else ""
+
+    def event(self, stage: Stage, step: Step) -> str:
+        """At a joint, it depends on whose side the bubble is on."""
+        for name, (u, w, by_w) in self.joints.items():
+            if IN in stage:
+                verbs = {f"{w}>{u}": "take", f"{u}>{w}": "release", f"outside>{w}": "leave"}
+                verbs |= {f"{w}>{by_w}": "leave"} if f"dip_in({name})" in stage else {}
+            else:
+                verbs = {f"{w}>{u}": "lock", f"{u}>{w}": "unlock", f"{by_w}>{w}": "enter"}
+                verbs |= {f"{w}>outside": "enter"} if f"dip_out({name})" in stage else {}
+            if verb := verbs.get(step.move.name.rstrip("*")):
+                return f"{verb} {name}"
+        return f"{step.verb} {step.way}" if step.way in self.ports else ""
+
+    def _onward(self, stage: Stage) -> Iterator[tuple[str, Stage]]:
+        """Each event that the ports and the neighbours' promises allow, and the next stage."""
+        for name, port in self.ports.items():
+            for verb, old, new in map(str.split, CHANGES[port["kind"]]):
+                event, has_agent = f"{verb} {name}", port["kind"] != "signal"
+                after = stage - {f"{old}({name})"} | {f"{new}({name})"}
+                after ^= {IN} if has_agent and verb in ("enter", "leave") else set()
+                for fact, keys in self.table.get("facts", {}).items():
+                    after |= {fact} if event in listed(keys.get("on")) else set()
+                    after -= {fact} if event in listed(keys.get("off")) else set()
+                is_due = not has_agent or (verb in ("take", "release", "leave")) == (IN in stage)
+                is_excused = IN not in stage and self.broken("promises", stage, event, after)
+                if f"{old}({name})" in stage and is_due and not is_excused:
+                    yield event, after
+
+    def _broken(self, key: str, before: Stage, event: str, after: Stage) -> Any:
+        """The first promise or guarantee that the event breaks. `it` stands for each of `each`."""
+
+        def holds(text: str, stage: Stage) -> bool:
+            return predicate(text, lambda *w: lambda _: "true" in w[:1] or atom(*w) in stage)(stage)
+
+        def atom(name: str, port: str = "") -> str:
+            return f"{name}({it if port == 'it' else port})" if port else name
+
+        for rule in self.table.get(key, []):
+            only_keys(rule, "name each when next forbid always")
+            for it in listed(rule.get("each", "it")):
+                texts = listed(rule.get("next") or rule.get("forbid"))
+                events = [" ".join(it if w == "it" else w for w in text.split()) for text in texts]
+                is_barred = event not in (*events, "win") if "next" in rule else event in events
+                was, stays = (holds(rule.get("always", "true"), each) for each in (before, after))
+                if (is_barred and holds(rule.get("when", "true"), before)) or (was and not stays):
+                    return rule["name"]
+        return None
+
+    def remember(self, stage: Stage, before: Position, step: Step) -> list[Stage | None]:
+        """A play remembers its stage, or None once it has broken a guarantee."""
+        if not (event := self.event(stage, step)):
+            return [stage]
+        if (after := self.onward(stage).get(event)) is None:
+            return []
+        return [None if self.broken("guarantees", stage, event, after) else after]
+
+    def showing(self, demand: Table, plays: Plays) -> Question:
+        """It remembers its stage, the steps that are still to come, and the door of a visit."""
+        only_keys(demand, "name play returns")
+        steps = tuple(step for step in listed(demand["play"]) if not step.startswith("as "))
+        doors = [n for n, port in self.ports.items() if port["kind"] not in ("joint", "signal")]
+
+        def ready(stage: Stage, todo: tuple[str, ...]) -> list[Any]:
+            return [(stage, todo, None), *(ready(stage, todo[1:]) if todo[:1] == ("...",) else ())]
+
+        def remember(memory: Any, before: Position, step: Step) -> Iterator[Any]:
+            (stage, todo, door), event = memory, self.event(memory[0], step)
+            for after in filter(None, self.remember(stage, before, step)):
+                if event.startswith(("take", "release")) or not event:
+                    yield after, todo, door
+                elif todo[:1] == (event,) or event == f"leave {door}":
+                    yield from ready(after, todo if door else todo[1:])
+                elif todo[:1] == ("...",) and step.way in doors and event == f"enter {step.way}":
+                    yield after, todo, step.way
+
+        def is_done(position: Position, memory: Any) -> bool:
+            wins = memory[1] in (("win",), ("...", "win")) and self.gadget.won(position)
+            is_back = position in plays.starts.values() or not demand.get("returns")
+            return (wins or not memory[1]) and is_back
+
+        return Question(plays, is_done, True, remember, lambda _: ready(self.first, steps))
+
+    def note_if_idle(self, plays: Plays) -> None:
+        """Some gadget could break each guarantee first, and this one shows some event."""
+        vacuous = self.meaning.vacuous
+
+        def verdicts(stage: Stage) -> list[tuple[Stage, Any]]:
+            events = [("win", stage), *self.onward(stage).items()]
+            return [(after, self.broken("guarantees", stage, e, after)) for e, after in events]
+
+        kept = reach([self.first], lambda stage: (to for to, rule in verdicts(stage) if not rule))
+        breakable = {rule for stage in kept for _, rule in verdicts(stage)}
+        for rule in self.table.get("guarantees", []):
+            vacuous[f"nothing could break {rule['name']}"] = rule["name"] not in breakable
+        quiet = plays.but(barred=lambda _, step: self.event(self.first, step))
+        events = {self.event(self.first, s) for p in quiet.positions() for s in plays.steps(p)}
+        is_seen = events & self.onward(self.first).keys()
+        vacuous["nothing is ever seen"] = not (is_seen or self.table.get("possible"))
+
+
+# 7. The drawing
+
+
+def has_valid_vertices(gadget: Gadget) -> bool:
+    """At most three edges, and at most two of one colour. Stubs count."""
+    is_open, edges = bool(gadget.puzzle.ways), gadget.puzzle.model.get("edges", [])
+    ends = [(v, colour) for *pair, colour in edges for v in pair if v != "outside" or not is_open]
+    degrees, alike = Counter(vertex for vertex, _ in ends).values(), Counter(ends).values()
+    return "subway" in gadget.family and max(degrees, default=0) <= 3 and max(alike, default=0) <= 2
+
+
+def same_order(one: list[str], other: list[str], may_mirror: bool = True) -> bool:
+    ways = [other, other[::-1]] if may_mirror else [other]
+    return any(one == way[n:] + way[:n] for way in ways for n in range(len(way) + 1))
+
+
+def floor_of(gadget: Gadget) -> set[Square]:
+    """The squares that some move can change, and those that have stubs."""
+    floor = {square for square in squares(gadget.table) if gadget.puzzle.values[named(square)][1:]}
+    return floor | {square for _, _, square, _ in stubs(gadget.table)}
+
+
+def port_order(gadget: Gadget, gate: Table) -> list[str]:
+    """The gates going round: as listed or, on a board, where each stub's line meets the rim."""
+    if "board" not in gadget.table or len({*gate.values()}) <= 3:
+        return list(dict.fromkeys(gate.values()))
+    board, rim, lines = squares(gadget.table), {}, list[Square]()
+    for name, _, (row, column), out in stubs(gadget.table):
+        rim[name] = CLOCKWISE.index(out), [column, row, -column, -row][CLOCKWISE.index(out)]
+        lines += board.keys() & {beside((row, column), out, far + 1) for far in range(len(board))}
+    is_clear = len({*lines} - floor_of(gadget)) == len(lines)
+    require(is_clear, "the order of the ports cannot be read off the board", CannotTell)
+    order = [name for name, _ in groupby(gate[way] for way in sorted(rim, key=rim.__getitem__))]
+    return order[:-1] if order[0] == order[-1] else order
+
+
+def coast_order(gadget: Gadget) -> list[str]:
+    """The ways, as one meets them in walking once round the floor with a hand on the wall."""
+    floor, names = floor_of(gadget), {stub[2:]: stub[0] for stub in stubs(gadget.table)}
+
+    def next_wall(wall: tuple[Square, str]) -> list[tuple[Square, str]]:
+        (square, out), along = wall, CLOCKWISE[CLOCKWISE.index(wall[1]) - 3]
+        if (ahead := beside(square, along)) not in floor:
+            return [(square, along)]
+        return [(beside(ahead, out), BACK[along]) if beside(ahead, out) in floor else (ahead, out)]
+
+    met = [names[wall] for wall, _ in search([*names][:1], next_wall) if wall in names]
+    return met if len(met) == len(names) else port_order(gadget, {way: way for way in gadget.ways})
+
+
+def is_planar(gadget: Gadget, is_a_part: bool = False) -> bool:
+    """With its ports on the outside, in order. A board lies as it lies; a graph may be redrawn."""
+    puzzle = gadget.puzzle
+    if any("inward" in port for port in gadget.ports):
+        return False
+    if "board" in gadget.table:
+        height, width = max(squares(gadget.table))
+        walls = {*product(range(height + 2), range(width + 2))} - floor_of(gadget)
+        near = list(product((-1, 0, 1), repeat=2))
+        outer = reach([(0, 0)], lambda at: walls & {(at[0] + r, at[1] + c) for r, c in near})
+        if not all(beside(square, out) in outer for _, _, square, out in stubs(gadget.table)):
+            return False
+        return is_a_part or same_order(coast_order(gadget), list(gadget.ways))
+    if puzzle.machines:  # A part is a wheel, which can only be drawn with its ports in order.
+        edges = [(f"at {place}", end) for end, place in puzzle.place.items()]
+        for name, each in puzzle.machines.items():
+            edges += wheel(f"({name})", [f"{name}.{port}".lstrip(".") for port in each.ports])
+        terminals = [f"at {place}" for place in puzzle.open_at.values()]
+    else:
+        edges = [(a, b) for a, b, _ in puzzle.model["edges"]]
+        edges = [edge for edge in edges if "outside" not in edge or not puzzle.ways]
+        terminals = [*chain(*puzzle.model["vertices"].values())]
+    rim = [f"rim {n}" for n, _ in enumerate(terminals, 1)]
+    edges += [*wheel("the outside", rim), *zip(rim, terminals, strict=True)]
+    graph = {frozenset(edge) for edge in edges if edge[0] != edge[1]}
+    for drawing in gadget.folder.read("drawings.json"):
+        if is_embedding(drawing.get("around", {}), graph):
+            return all(is_planar(figure, True) for figure in puzzle.figures.values())
+        if is_kuratowski(drawing.get("paths", []), graph):
+            return False
+    raise Rejected("drawings.json does not show whether this graph is planar")
+
+
+def wheel(hub: str, rim: list[str]) -> list[tuple[str, str]]:
+    return [*((hub, vertex) for vertex in rim), *pairwise(rim + rim[:1])]
+
+
+def is_embedding(around: Any, graph: set[frozenset[str]]) -> bool:
+    """Whether these orders of the neighbours round each vertex meet Euler's formula."""
+    darts = sorted((a, b) for a in around for b in around[a])
+    if darts != sorted((a, b) for edge in graph for a in edge for b in edge - {a}):
+        return False
+    turn = {(b, a): [(a, c)] for a in around for b, c in pairwise(around[a] + around[a][:1])}
+    faces = {reach([dart], turn.get) for dart in darts}
+    pieces = {reach([vertex], around.get) for vertex in around}
+    return len(around) - len(graph) + len(faces) == 2 * len(pieces)
+
+
+def is_kuratowski(paths: list[list[str]], graph: set[frozenset[str]]) -> bool:
+    """Whether these are paths of the graph that meet only at their ends, to make K5 or K3,3."""
+    links = {frozenset((path[0], path[-1])) for path in paths}
+    corners, inner = {*chain(*links)}, [vertex for path in paths for vertex in path[1:-1]]
+    shapes = [set(combinations(corners, 2))] if len(corners) == 5 else []
+    for side in combinations(corners, 3) if len(corners) == 6 else ():
+        shapes.append(set(product(side, corners - {*side})))
+    is_apart = len({*corners, *inner}) == len(corners) + len(inner)
+    is_there = all(frozenset(edge) in graph for path in paths for edge in pairwise(path))
+    return is_apart and is_there and any(links == {*map(frozenset, shape)} for shape in shapes)
+
+
+# 8. Answers and folders
+
+
+def confirm_solution(gadget: Gadget, answer: Table) -> None:
+    """Play is from the file's `starts`, or else from its drawing."""
+    drawn, verdict, moves = (*gadget.puzzle.drawn.values(),), answer["verdict"], answer.get("moves")
+    names = [name for name, each in gadget.states.items() if drawn in each.values()][:1]
+    winning = reaching(Plays(gadget, {"from": gadget.table.get("starts", names)}), gadget.won)
+    require((verdict == "solved") == (moves is not None), "the verdict does not fit the moves")
+    least = {"unsolvable": inf, "none-within-bound": (answer.get("bound") or 0) + 1, "unknown": 0}
+    if moves is not None:
+        require(winning.is_answered_by(answer.get("start", ""), moves), "the moves do not win")
+        require(answer["length"] == len(moves), "the length is not that of the moves")
+        least["solved"] = len(moves) if answer["optimal"] else 0
+    length = winning.shortest(max(least[verdict], answer.get("lower_bound") or 0) - 1)
+    require(length == inf, f"it can be solved in {length}")
+
+
+def claims_by_name(table: Table) -> dict[str, Table]:
+    """One without a name is named for what it says, with a number if that name is taken."""
+    found = {claim["name"]: claim for claim in table.get("claims", []) if claim.get("name")}
+    for claim in (claim for claim in table.get("claims", []) if not claim.get("name")):
+        (kind,) = claim.keys() & KINDS.keys()
+        said = ", ".join(listed(claim[kind])) if kind.endswith("possible") else claim[kind]
+        if kind in ("simulates", "meets"):
+            said = " ".join(filter(None, map(claim[kind].get, ("name", "state", "contract"))))
+        name = f"{kind} {said}" if said and isinstance(said, str) else kind
+        names = (f"{name} ({n})" if n > 1 else name for n in count(1))
+        found[next(each for each in names if each not in found)] = claim
+    return found
+
+
+def confirm_claim(gadget: Gadget, answer: Table) -> None:
+    verdict, name, claims = answer["verdict"], answer["claim"], claims_by_name(gadget.table)
+    if verdict == "unknown" and not answer.get("vacuous"):
+        return  # That is always allowed.
+    if name in (f"the state {n} can be played" for n, each in gadget.states.items() if not each):
+        require(verdict == "refuted", "it cannot be played")
+        return
+    require(name in claims, "the puzzle has no such claim")
+    meaning = Meaning(gadget, claims[name])
+    needed = [question for question in meaning.questions if question.wanted]
+    against = [question for question in meaning.questions if not question.wanted]
+    if verdict == "unknown":
+        require(any(meaning.vacuous.values()), "it is not vacuous")
+    elif verdict == "refuted" and answer.get("moves") is not None:
+        confirm_play(answer, against, meaning.examples + meaning.leaks * meaning.compares)
+    elif verdict == "refuted" and not any(meaning.faults.values()):
+        require(any(each.shortest() == inf for each in needed), "it has each play that it needs")
+        require(all(leak.shortest() == inf for leak in meaning.leaks), "a leak cuts plays short")
+    elif verdict != "refuted":
+        bound = {"proved": inf, "holds-within-bound": answer.get("bound") or 0}[verdict]
+        vacuous = {} if bound < inf and answer.get("vacuous") else meaning.vacuous
+        for reason, applies in (meaning.faults | meaning.slips | vacuous).items():
+            require(not applies, reason)
+        for question in against + (meaning.leaks if against else []):
+            length = question.shortest(bound)
+            require(length == inf, f"a play of {length} moves breaks it, or leaks")
+        require(all(each.shortest() < inf for each in needed), "it lacks a play that it needs")
+        if answer.get("moves") is not None:
+            confirm_play(answer, [], needed)
+
+
+def confirm_play(answer: Table, rivals: list[Question], others: list[Question]) -> None:
+    """An `optimal` play is the shortest for all rival questions, or else for its `traversals`."""
+    start, moves = answer["start"], answer["moves"]
+    for question in (each for each in rivals + others if each.is_answered_by(start, moves)):
+        shorter, plays = rivals if question in rivals else [question], question.plays
+        if answer.get("traversals"):
+            starts = {start: plays.starts[start]} if plays.has_named_starts else plays.starts
+            shorter = [making(plays.but(starts=starts), answer["traversals"], gate=question.gate)]
+        fewer = len(moves) - 1 if answer["optimal"] else -1
+        is_shortest = all(each.shortest(fewer) == inf for each in shorter)
+        if is_shortest and any(each.is_answered_by(start, moves) for each in shorter):
+            return
+    raise Rejected("the play does not show that, or is not the shortest")
+
+
+class Folder:
+    """One certificate."""
+
+    steps = iter(range(STEPS, 0, -1))  # Those that are left.
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.texts = path, dict[str, str]()
+
+    def read(self, name: str) -> Any:
+        require((self.path / name).is_file(), f"there is no {name}", CannotTell)
+        text = self.texts[name] = (self.path / name).read_text("utf-8")
+        return tomllib.loads(text) if name.endswith(".toml") else json.loads(text)
+
+    def confirm(self, digest: str | None) -> str:
+        require(self.path.is_dir() or not digest, "the run lists it, and it is missing")
+        manifest, table = self.read("certificate.json"), self.read("puzzle.toml")
+        both = sha256("\0".join(self.texts.values()).encode()).hexdigest()
+        is_known = manifest["format"] in (1, 2) and table.get("format", 1) == 1
+        require(is_known, "it has a later format", CannotTell)
+        confirm = {"solve": confirm_solution, "check": confirm_claim}[manifest["command"]]
+        confirm(Gadget(table, self), answer := manifest["answer"])
+        require(digest in (None, both), "it is not what the run listed")
+        trusted = ", with the cells, moves and atoms of model.json" * ("model.json" in self.texts)
+        return f"{answer.get('claim', 'the puzzle')}: {answer['verdict']}{trusted}"
+
+
+def judged(path: Path, entry: Table, steps: int) -> tuple[int, str]:
+    """`entry` is what the run's list says of the certificate, if there is one."""
+    Folder.steps = iter(range(steps, 0, -1))
+    try:
+        require("missing" not in entry, entry.get("missing", ""), CannotTell)
+        return 0, Folder(path).confirm(entry.get("sha256"))
+    except (Rejected, CannotTell) as reason:
+        return 1 if isinstance(reason, Rejected) else 3, str(reason)
+    except Exception as error:  # The prover explains bad files. Here they only must not pass.
+        return 3, f"it cannot be read: {error!r}"
+
+
+def main(folder: str = ".", steps: str = str(STEPS)) -> int:
+    top, statuses = Path(folder), []
+    run = json.loads((top / "run.json").read_bytes()) if (top / "run.json").exists() else {}
+    entries: dict[Path, Table] = {f.parent: {} for f in sorted(top.glob("**/certificate.json"))}
+    entries |= {top / entry["folder"]: entry for entry in run.get("answers", [])}
+    entries |= {} if run.get("finished", True) else {top: {"missing": "the run was cut short"}}
+    for path, entry in (entries or {top: {}}).items():
+        status, reason = judged(path, entry, int(steps))
+        word = {0: "confirmed", 1: "rejected", 3: "cannot tell"}[status]
+        print(re.sub(r"[^ -~]", lambda odd: ascii(odd[0])[1:-1], f"{word:<11} {path}: {reason}"))
+        statuses.append(status)
+    return 1 if 1 in statuses else max(statuses)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:3]))
