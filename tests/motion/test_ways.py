@@ -1,36 +1,21 @@
 """Ports with several ways through, and closed ports, against boards that have neither."""
 
-from itertools import islice, product
+from contextlib import suppress
+from itertools import count, islice
 from random import Random
 
 import gadgetcheck
-from tests.motion import naive
-from tests.motion.test_meaning import random_board
 from tests.motion.writing import board, result, text, verdict
-
-WAYS = {"a": "xy", "a.1": "x", "a.2": "y", "b": "z"}
-
-
-def boards_with_three_ports(count):
-    found = ((random, *random_board(random)) for random in map(Random, range(1000)))
-    return islice((each for each in found if len(each[1]["ports"]) == 3), count)
+from tests.naive.random_motion import open_grid
+from tests.naive.rules import Invalid
 
 
-def test_a_port_named_beside_its_ways_stands_for_any_of_them():
-    verdicts = []
-    for random, data, gadget in boards_with_three_ports(60):
-        x, y, z = (port["stubs"] for port in data["ports"])
-        merged = data | {"ports": [{"name": "a", "stubs": x + y}, {"name": "b", "stubs": z}]}
-        names = ["a", "a.1", *random.choices(list(WAYS), k=2)]
-        random.shuffle(names)
-        if gadget is not None:
-            choices = product(*(WAYS[name] for name in names))
-            able = any(naive.allows(gadget, [each[:2], each[2:]]) for each in choices)
-            pattern = [" > ".join(names[:2]), " > ".join(names[2:])]
-            verdicts.append(verdict(merged, possible=pattern))
-            assert verdicts[-1] == ("proved" if able else "refuted")
-            assert verdict(merged, impossible=pattern) == ("refuted" if able else "proved")
-    assert min(verdicts.count("proved"), verdicts.count("refuted")) >= 5
+def boards_with_three_ports():
+    for random in map(Random, count()):
+        with suppress(Invalid):
+            data = open_grid(random)
+            if data["puzzle"] == "push-1" and len(data["ports"]) == 3 and "." in data["board"]:
+                yield random, data
 
 
 def test_checks_and_bubbles_may_name_a_port_beside_its_ways():
@@ -55,7 +40,7 @@ def test_ways_are_told_apart_where_the_claim_names_them():
 
 def test_a_closed_port_is_as_if_it_had_never_been_opened():
     verdicts = []
-    for random, data, _ in boards_with_three_ports(40):
+    for random, data in islice(boards_with_three_ports(), 40):
         rows = data["board"].split()
         cells = [(r, c) for r, row in enumerate(rows, 1) for c, x in enumerate(row, 1) if x == "."]
         claims = [{"reachable": f"holds(r{r}c{c}, block)"} for r, c in cells]

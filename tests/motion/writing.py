@@ -7,15 +7,6 @@ import gadgetcheck
 LEGEND = {"@": "agent", "$": "block", ".": "empty", "#": "wall"}
 
 
-def machine(gadget):
-    """The file of a naive gadget, whose states get names."""
-    name = {state: f"s{n}" for n, state in enumerate(sorted(gadget.states, key=repr))}
-    lines = sorted(f"{name[s]} -> {name[t]}: {a} > {b}" for s, a, b, t in gadget.transitions)
-    idle = f"{name[gadget.start]} -> {name[gadget.start]}: {gadget.ports[0]} > {gadget.ports[0]}"
-    data = {"ports": gadget.ports, "start": name[gadget.start], "transitions": [idle, *lines]}
-    return {"puzzle": "machine", **data}
-
-
 def board(rows, rules=None, **stubs):
     """Push-1, unless there are other rules. The rows have / between them."""
     family = {"puzzle": "grid", "legend": LEGEND, "agent": "@", "rules": rules}

@@ -3,35 +3,43 @@
 import random
 import re
 from copy import deepcopy
-from functools import cache
 
+from tests.naive import random_contracts
+from tests.naive import random_motion as motion
 from tests.naive import random_puzzles as puzzles
+from tests.naive.checking import gadget_of
 from tests.naive.gadgets import ATOM, Gadget
 from tests.naive.gluing import Whole
 from tests.naive.random_claims import Author, atoms_of
 from tests.naive.rules import Invalid
+from tests.puzzles.families.documents import MAKERS
+from verify import checker
 
 MAIN, CLAIMS_IN_A_CASE = "main.toml", 4
-FAMILIES = ("subway", "logic", "board", "subway", "glued", "subway", "logic", "glued", "lettered")
+# The naive rules say which files of these families are valid, so the product must read them all.
+WITH_NAIVE_RULES = ("subway", "logic", "board", "glued", "lettered")
+FAMILIES = (
+    *("subway", "open grid", "logic", "system", "glued", "contract", "board", "open grid"),
+    *("subway", "machine", "glued", "closed", "open grid", "logic", "system", "contract"),
+    "lettered",
+)
 
 
-class Draft(Gadget):
-    """A glued gadget that also understands the predicates that are yet to be written into it."""
-
-    def __init__(self, whole):
-        self.translated = cache(lambda predicate: whole.predicate("", predicate))
-        super().__init__(whole.tables[0])
-
-    def holds(self, predicate, state):
-        return super().holds(self.translated(predicate), state)
+def family_of(seed):
+    return FAMILIES[seed % len(FAMILIES)]
 
 
 def case(seed):
-    rng, family = random.Random(seed), FAMILIES[seed % len(FAMILIES)]
+    rng, family = random.Random(seed), family_of(seed)
+    make = {"glued": glued, "contract": contracted}.get(family)
     while True:
         try:
-            return glued(rng) if family == "glued" else plain(rng, family)
-        except Invalid:
+            return (
+                make(rng)
+                if make
+                else (plain if family in WITH_NAIVE_RULES else by_the_checker)(rng, family)
+            )
+        except (Invalid, checker.CannotTell):
             continue
 
 
@@ -42,13 +50,13 @@ def puzzle(rng, family, port_count):
     return make[family](rng, port_count)
 
 
-def furnish(author, other=None):
+def furnish(author, rival=None):
     for add, probability in (
         (author.add_states, 0.6), (author.add_definition, 0.3), (author.add_assumptions, 0.3)
     ):  # fmt: skip
         if author.chance(probability):
             add()
-    author.add_claims(CLAIMS_IN_A_CASE, other)
+    author.add_claims(CLAIMS_IN_A_CASE, rival)
 
 
 def plain(rng, family):
@@ -58,15 +66,38 @@ def plain(rng, family):
         twin = deepcopy(table)
         for _ in range(rng.choice([0, 9])):
             rival = puzzle(rng, rng.choice([family, family, "subway", "board"]), port_count)
-            if set(Gadget(rival).rules.ways.values()) == set(author.gadget.rules.ways.values()):
+            if set(Gadget(rival).rules.ways.values()) == set(author.gadget.ways):
                 twin = rival
         other = {"gadget": twin}
         if rng.random() < 0.5:
             files["other.toml"], other = twin, {"file": "other.toml"}
-    author.files = files
     author.add_neighbours()
     furnish(author, other)
     return files
+
+
+def by_the_checker(rng, family):
+    """A file of a family that has no naive rules here. The checker says what its moves are."""
+    make = {"open grid": motion.open_grid, "machine": motion.machine, "system": motion.system}
+    table = make[family](rng) if family in make else rng.choice(list(MAKERS.values()))(rng)
+    rival = None
+    if family in make:
+        twin = motion.machine(rng, motion.port_names(table)) if rng.random() < 0.5 else table
+        rival = {"gadget": deepcopy(twin)}
+        motion.add_checks(rng, table)
+    try:
+        atoms = motion.atoms_of(gadget_of(table | {"claims": []}))
+    except checker.Rejected:  # Then the product must prove nothing of it either.
+        if rng.random() < 0.8:
+            raise Invalid from None
+        return {MAIN: table | {"claims": [{"name": "c0", "never": "false"}]}}
+    furnish(Author(rng, table, atoms), rival)
+    return {MAIN: table}
+
+
+def contracted(rng):
+    table, contract = rng.choice(random_contracts.MAKERS)(rng)
+    return {MAIN: table | {"claims": [{"name": "c0", "meets": contract}]}}
 
 
 def glued(rng):
@@ -97,7 +128,7 @@ def glued(rng):
         atoms += 2 * [atom.replace(name, alias) for atom in atoms if name in atom]
     for match in ATOM.finditer(naive.predicate("", " ".join(atoms))):
         flat.holds(match[0], flat.rules.drawn)  # Invalid, if it speaks of what was sealed off.
-    author = Author(rng, whole, lambda: Draft(Whole(whole, files.get)), atoms)
+    author = Author(rng, whole, atoms, lambda: Whole(whole, files.get))
     if len(naive.tables) > 1:
         whole["claims"] = [{"name": "c0"} | author.claim(rng.choice(["never", "reachable"]), None)]
     else:
@@ -115,13 +146,14 @@ def furnish_part(rng, table, part):
     if "tokens" not in table:
         author.atoms = [a for a in author.atoms if not a.startswith("points")]
     author.add_neighbours()
-    if author.gadget.walks.keys() - author.gadget.walked:
+    if (naive := author.naive()).walks.keys() - naive.walked:
         raise Invalid("a neighbour's walk is never legal")
     if rng.random() < 0.4:
         author.add_states()
-        positions = [state for each in author.gadget.named.values() for state in each]
-        resting = "tokens" not in table or all(map(author.gadget.rules.waiting, positions))
-        if author.gadget.broken or not resting:
+        naive = author.naive()
+        positions = [state for each in naive.named.values() for state in each]
+        resting = "tokens" not in table or all(map(naive.rules.waiting, positions))
+        if naive.broken or not resting:
             raise Invalid("a state is not at rest")
         words += table["states"]
         if rng.random() < 0.6:
@@ -198,5 +230,5 @@ def rewritten(seed, files):
     """The name of a rewriting that can change no verdict, and its result."""
     rng = random.Random(f"rewritten {seed}")
     ways = [renamed, reordered] + [renamed, mirrored_twice, written_flat] * ("parts" in files[MAIN])
-    way = rng.choice(ways)
+    way = rng.choice(ways) if family_of(seed) in WITH_NAIVE_RULES else renamed
     return way.__name__, way(rng, files)

@@ -1,4 +1,4 @@
-"""Predicates, named states and the plays that a claim speaks of, from the manual."""
+"""Named states in terms of the naive rules, which is how the naive gluing needs its parts."""
 
 import re
 from functools import cache, lru_cache
@@ -24,24 +24,11 @@ def compiled(predicate):
     return eval(f"lambda atom, state: ({python})")
 
 
-def distances(starts, following):
-    found = dict.fromkeys(starts, 0)
-    queue = list(found)
-    for each in queue:
-        for then in following(each):
-            if then not in found:
-                found[then] = found[each] + 1
-                queue.append(then)
-    return found
-
-
 class Gadget:
     def __init__(self, table):
-        ports = table.get("ports", [])
-        self.inward = {port["name"]: port["inward"] for port in ports if "inward" in port}
-        self.table = table
-        self.rules = rules_of(table | {"ports": [port for port in ports if "inward" not in port]})
-        self.steps = cache(lambda state: [self.seen(state, s) for s in self.rules.steps(state)])
+        ports = [port for port in table.get("ports", []) if "inward" not in port]
+        self.table, self.rules = table, rules_of(table | {"ports": ports})
+        self.steps = cache(lambda state: list(self.rules.steps(state)))
         self.walks = {
             port["name"]: port["neighbour"]
             for port in table.get("ports", [])
@@ -53,15 +40,6 @@ class Gadget:
             if state is None:
                 self.broken.add(name)
             self.named[name] = {} if state is None else self.positions(name, state)
-
-    def seen(self, state, step):
-        events = [step.event] * bool(step.event)
-        for port, predicate in self.inward.items():
-            if (after := self.holds(predicate, step.state)) != self.holds(predicate, state):
-                events.append(f"{'enter' if after else 'leave'} {port}")
-        if len(events) > 1:
-            raise Invalid("two events at once")
-        return step._replace(event=events[0] if events else None)
 
     def holds(self, predicate, state):
         return compiled(predicate)(self.atom, state)
@@ -132,51 +110,3 @@ class Gadget:
                             found[then] = name, ports | again
                             queue.append(then)
         return found
-
-
-class Plays:
-    """The plays of a gadget that its assumptions and a claim's `keys` leave."""
-
-    def __init__(self, gadget, keys, starts=None):
-        self.gadget, self.closed = gadget, listed(keys.get("closed", []))
-        dropped = listed(keys.get("without", []))
-        self.assumed = [a for a in gadget.table.get("assume", []) if a["name"] not in dropped]
-        self.kept = listed(keys.get("while", [])) + [
-            a["always"] for a in self.assumed if "always" in a
-        ]
-        self.names = listed(keys.get("from", gadget.table.get("starts", gadget.named)))
-        if starts is None:
-            starts = {
-                label: state
-                for name in self.names
-                for state, label in gadget.named[name].items()
-                if gadget.holds(keys.get("start", "true"), state)
-            }
-        self.offered = starts
-        self.starts = {label: state for label, state in starts.items() if self.keeps(state)}
-        self.steps = cache(lambda state: [s for s in gadget.steps(state) if self.allows(state, s)])
-        self.reached = self.reach(self.starts.values())
-
-    def keeps(self, state):
-        return all(self.gadget.holds(predicate, state) for predicate in self.kept)
-
-    def allows(self, state, step):
-        for each in self.assumed:
-            if "when" in each and self.gadget.holds(each["when"], state):
-                if step.move not in listed(each.get("next", step.move)):
-                    return False
-                if step.move in listed(each.get("forbid", [])):
-                    return False
-        return self.keeps(step.state) and not (self.closed and through(step, self.closed))
-
-    def reach(self, states):
-        return distances(states, lambda state: [step.state for step in self.steps(state)])
-
-    def meeting(self, predicate):
-        return [state for state in self.reached if self.gadget.holds(predicate, state)]
-
-
-def through(step, ports):
-    """Whether the step uses one of these ports, or one of these numbered ways."""
-    way = step.event.split()[1] if step.event else ""
-    return way in ports or re.sub(r"\.\d+$", "", way) in ports

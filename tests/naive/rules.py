@@ -8,6 +8,7 @@ from collections import namedtuple
 Step = namedtuple("Step", "move state event")  # An event is None, or like "enter blue.1".
 Edge = namedtuple("Edge", "tail head colour oriented")
 Tokens = namedtuple("Tokens", "colours special edges")
+NAIVE_FAMILIES = ("subway-shuffle", "ncl", "rush-hour")  # The endings of their names.
 SIDES = {"left": (0, -1), "right": (0, 1), "top": (-1, 0), "bottom": (1, 0)}
 
 

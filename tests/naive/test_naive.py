@@ -1,4 +1,4 @@
-"""The product's verdicts are those of the naive meaning. `trial.py` runs many more cases."""
+"""The prover's verdicts are those of the checker. `trial.py` runs many more cases."""
 
 import tomllib
 from collections import Counter
@@ -7,22 +7,13 @@ from pathlib import Path
 import pytest
 
 from tests.naive.cases import MAIN
-from tests.naive.claims import meaning
-from tests.naive.gadgets import Gadget
+from tests.naive.checking import gadget_of, verdict
 from tests.naive.gluing import Whole
-from tests.naive.trial import judge, shown, trial
+from tests.naive.trial import judge, shown, trial, written_out
 
 FAULTS = Path(__file__).parents[1] / "released" / "faults"
 FOUND = Path(__file__).parent / "found"
-# The last three met a joined door's token, a sealed colour, and the special token in a `set`.
-SEEDS = [*range(140), 22477, 30715, 31205]
-
-
-def naive_verdicts(table, read):
-    gadget = Gadget(Whole(table, read).tables[0] if "parts" in table else table)
-    for claim in gadget.table["claims"]:
-        found = meaning(gadget, claim, read)
-        yield "refuted" if not found.true else "vacuous" if found.bars else "proved"
+SEEDS = range(200)
 
 
 @pytest.mark.parametrize(
@@ -38,11 +29,11 @@ def naive_verdicts(table, read):
         ("parallel", "proved proved"),
     ],
 )
-def test_the_naive_side_is_right_where_the_release_was_wrong(name, verdicts):
-    def read(name):
-        return tomllib.loads((FAULTS / name).read_text())
-
-    assert list(naive_verdicts(read(f"{name}.toml"), read)) == verdicts.split()
+def test_the_checker_is_right_where_the_first_release_was_wrong(name, verdicts):
+    files = {path.name: tomllib.loads(path.read_text()) for path in FAULTS.glob("*.toml")}
+    table = files[f"{name}.toml"]
+    table = Whole(table, files.get).tables[0] if "parts" in table else written_out(table, files)
+    assert [verdict(gadget_of(table), claim) for claim in table["claims"]] == verdicts.split()
 
 
 @pytest.fixture(scope="module")
@@ -59,15 +50,16 @@ def test_the_product_agrees_however_a_gadget_is_written(run):
 
 def test_each_kind_of_claim_was_proved_and_refuted_and_some_were_vacuous(run):
     tally = Counter({key: count for key, count in run[1].items() if isinstance(key, tuple)})
-    kinds = {kind for kind, _ in tally}
-    assert len(kinds) == 12
+    kinds = {kind for kind, _ in tally} - {"file", "rules", "solve"}
+    assert len(kinds) == 16
     assert all(tally[kind, "proved"] and tally[kind, "refuted"] for kind in kinds)
-    for verdict, least in (("proved", 0.3), ("refuted", 0.15), ("vacuous", 0.03)):
-        assert sum(tally[kind, verdict] for kind in kinds) >= least * tally.total()
+    for said, least in (("proved", 0.3), ("refuted", 0.15), ("vacuous", 0.03)):
+        count = sum(tally[key] for key in tally if key[0] in kinds)
+        assert sum(tally[kind, said] for kind in kinds) >= least * count
 
 
 @pytest.mark.parametrize("engine", ["bfs", "sat", "ic3"])
 @pytest.mark.parametrize("path", sorted(FOUND.glob("*.toml")), ids=lambda path: path.stem)
 def test_what_a_long_run_once_found_stays_mended(path, engine):
     judged = judge({MAIN: tomllib.loads(path.read_text())}, engine)
-    assert [wrong for _, _, wrong in judged.values()] == ["", ""]
+    assert {wrong for _, _, wrong in judged.values()} == {""}

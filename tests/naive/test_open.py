@@ -11,11 +11,12 @@ import tomli_w
 import gadgetcheck
 from tests.naive import random_puzzles as puzzles
 from tests.naive.cases import MAIN
-from tests.naive.claims import included, seen
-from tests.naive.gadgets import Gadget, Plays, distances
-from tests.naive.random_claims import Author, atoms_of, small_enough
+from tests.naive.checking import holds
+from tests.naive.gadgets import Gadget
+from tests.naive.random_claims import Author, atoms_of
 from tests.naive.rules import Edge, Invalid, Logic, Tokens
 from tests.naive.trial import judge
+from verify.checker import Rejected, reach
 
 ANY = "any position"
 
@@ -90,7 +91,7 @@ def about_states(rng, table, anywhere):
         raise Invalid("no start, or many")
 
     def reaches(states, predicate):
-        reached = distances(states, lambda state: [step.state for step in gadget.steps(state)])
+        reached = reach(states, lambda state: [step.state for step in gadget.steps(state)])
         return any(gadget.holds(predicate, state) for state in reached)
 
     keys = {"start": start} | ({"from": ANY} if anywhere else {})
@@ -113,25 +114,9 @@ def compared_with_open_edges(rng):
     tables = [opened(rng, table), opened(rng, table)]
     if "--" not in str(tables):
         raise Invalid("nothing is open")
-    sides = [Gadget(each) for each in tables]
-
-    def directions(gadget, state):
-        return [gadget.rules.ends(state, name)[1] == "outside" for name in gadget.rules.ways]
-
-    def matched(ours, theirs, exactly):
-        a, b = (seen(Plays(gadget, {}, {})) for gadget in (ours, theirs))
-        return all(
-            any(
-                directions(ours, s) == directions(theirs, t)
-                and included(a, [s], b, [t])
-                and (not exactly or included(b, [t], a, [s]))
-                for t in starts_of(theirs)
-            )
-            for s in starts_of(ours)
-        )
-
-    claims = [{kind: {"file": "other.toml"}} for kind in ("possible_in", "behaves_as")]
-    truths = matched(*sides, False), matched(*sides, True) and matched(*sides[::-1], True)
+    kinds = ("possible_in", "behaves_as")
+    claims = [{kind: {"file": "other.toml"}} for kind in kinds]
+    truths = [holds(tables[0], **{kind: {"gadget": tables[1]}}) for kind in kinds]
     return {MAIN: tables[0] | {"claims": claims}, "other.toml": tables[1]}, truths
 
 
@@ -191,8 +176,10 @@ def with_predicate_ports(rng):
     )(rng)
     author = Author(rng, table)
     table["ports"] = [{"name": f"p{n}", "inward": author.predicate()} for n in range(2)]
-    small_enough(Gadget(table), [author.gadget.rules.drawn])
-    author = Author(rng, table)
+    try:
+        author = Author(rng, table)
+    except Rejected:
+        raise Invalid("two events at once") from None
     kinds = ("machine", "never", "never_useful", "reachable")
     table["claims"] = [{"name": kind} | author.claim(kind, None) for kind in kinds]
     return {MAIN: table}

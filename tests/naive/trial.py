@@ -1,4 +1,4 @@
-"""Compares the product with the naive meaning, case by case.
+"""Compares the prover with the checker, and its rules with the naive ones, case by case.
 
     python -m tests.naive.trial FIRST_SEED COUNT
 
@@ -7,7 +7,6 @@ prints each disagreement, shrunk, and then a tally. Its status is 1 if there was
 
 import sys
 import tempfile
-import tomllib
 import warnings
 from collections import Counter
 from contextlib import suppress
@@ -17,10 +16,12 @@ from pathlib import Path
 import tomli_w
 
 import gadgetcheck
-from tests.naive.cases import MAIN, case, rewritten
-from tests.naive.claims import KINDS, meaning
-from tests.naive.gadgets import Gadget
+from tests.naive.cases import MAIN, WITH_NAIVE_RULES, case, family_of, rewritten
+from tests.naive.checking import drawn, gadget_of, has_doubts
+from tests.naive.gadgets import ATOM, Gadget, arguments
 from tests.naive.gluing import Whole
+from tests.naive.rules import NAIVE_FAMILIES
+from verify import checker
 
 ENGINES = ["bfs"] * 16 + ["auto", "ic3", "sat", "maxsat"]
 BOUND = 6
@@ -32,83 +33,115 @@ def engine_for(seed):
 
 
 def kind_of(claim):
-    (kind,) = claim.keys() & {*KINDS, "planar", "valid_vertices"}
+    (kind,) = claim.keys() & checker.KINDS.keys()
     return "machine" if kind == "implements" and isinstance(claim[kind], dict) else kind
 
 
-def judge(files, engine):
-    """For each claim's name: its kind, the product's verdict, and what is wrong with that."""
-    with tempfile.TemporaryDirectory() as folder:
-        for name, table in files.items():
-            Path(folder, name).write_text(tomli_w.dumps(table))
-
-        def read(name):
-            return tomllib.loads(Path(folder, name).read_text())
-
-        table = read(MAIN)
-        flats = Whole(table, read).tables if "parts" in table else [table]
-        meanings = [
-            {claim["name"]: meaning(gadget, claim, read) for claim in gadget.table["claims"]}
-            for gadget in map(Gadget, flats)
-        ]
-        bound = BOUND if engine in ("sat", "maxsat", "cpsat") else None
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                found = gadgetcheck.check(Path(folder, MAIN), engine=engine, max_moves=bound)
-        except Exception as error:
-            cause = str(error).replace(folder, "").split(": ", 1)[-1]
-            return {"": ("file", "error", f"{type(error).__name__}: {cause}")}
-    results = {result.claim: result for result in found}
+def judge(files, engine, must_be_read=True):
+    """For each claim's name: its kind, the prover's verdict, and what is wrong with that."""
+    table, bound = files[MAIN], BOUND if engine in ("sat", "maxsat", "cpsat") else None
+    try:
+        answers = asked(files, engine, bound)
+    except Exception as error:
+        is_wrong = must_be_read or not isinstance(error, gadgetcheck.InputError)
+        cause = f"{type(error).__name__}: {getattr(error, 'cause', error)}"
+        return {"": ("file", "refused", cause * is_wrong)}
+    is_glued = "parts" in table and "puzzle" not in table
+    flats = Whole(table, files.get).tables if is_glued else [written_out(table, files)]
+    try:
+        gadgets = [*map(gadget_of, flats)]
+    except (checker.Rejected, checker.CannotTell) as reason:
+        is_decided = any(answer["verdict"] != "unknown" for answer in answers.values())
+        return {"": ("file", "read", f"the checker refuses it: {reason}" * is_decided)}
     judged = {}
     for claim in table["claims"]:
-        result, readings = results[claim["name"]], [each[claim["name"]] for each in meanings]
-        faults = [fault(result, reading, bound, len(readings) > 1) for reading in readings]
+        answer = answers[claim["name"]]
+        faults = [fault(each, answer, bound or len(flats) > 1) for each in gadgets]
         # A proof must hold for every token that a joined door might have; the rest, for one.
-        wrong = any(faults) if result.verdict == "proved" and "never" in claim else all(faults)
-        verdict = "vacuous" if result.vacuous else result.verdict
+        wrong = any(faults) if answer["verdict"] == "proved" and "never" in claim else all(faults)
+        verdict = "vacuous" if answer["vacuous"] else answer["verdict"]
         judged[claim["name"]] = kind_of(claim), verdict, max(faults) if wrong else ""
+    if answer := answers.get("solve"):
+        judged["solve"] = "solve", answer["verdict"], fault(gadgets[0], answer, bound)
+    if gadgets[0].family.endswith(NAIVE_FAMILIES) and must_be_read:
+        judged["rules"] = "rules", "compared", difference(gadgets[0], Gadget(flats[0]).rules)
     return judged
 
 
-def fault(result, naive, bound, ambiguous):
-    doubts, moves = naive.bars | naive.excuses, result.moves
-    if result.verdict == "unknown":
-        excused = doubts or ambiguous or (bound and not result.vacuous)
-        return "" if excused else f"unknown for no cause: {result.reason}"
-    if result.verdict == "holds-within-bound":
-        missed = naive.true is False and naive.length is not None and naive.length <= bound
-        return "a counterexample within the bound was missed" if missed else ""
-    if result.verdict == "proved" and (naive.true is False or naive.bars):
-        return f"proved, but {min(naive.bars, default='false')}"
-    if result.verdict == "refuted" and naive.true and not naive.bars:
-        return f"refuted, but true: {result.reason}"
-    if moves is not None and result.optimal and naive.length not in (None, len(moves)):
-        return "its play is not of the shortest length"
-    if moves and naive.sides and not any(playable(side, moves) for side in naive.sides):
-        return "its play is not legal"
+def asked(files, engine, bound):
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
+        for name, table in files.items():
+            Path(folder, name).write_text(tomli_w.dumps(table))
+        path, keys = Path(folder, MAIN), {"engine": engine, "max_moves": bound}
+        answers = {each.claim: each.to_json() for each in gadgetcheck.check(path, jobs=1, **keys)}
+        if "goal" in files[MAIN] and not {"ports", "assume"} & files[MAIN].keys():
+            answers["solve"] = gadgetcheck.solve(path, **keys).to_json()
+        return answers
+
+
+def written_out(value, files):
+    if isinstance(value, list):
+        return [written_out(each, files) for each in value]
+    if not isinstance(value, dict):
+        return value
+    if "file" in value:
+        return {"gadget": files[value["file"]]}
+    return {key: written_out(each, files) for key, each in value.items()}
+
+
+def fault(gadget, answer, may_be_unknown):
+    checker.Folder.steps = iter(range(checker.STEPS, 0, -1))
+    try:
+        if "claim" not in answer:
+            return checker.confirm_solution(gadget, answer) or ""
+        checker.confirm_claim(gadget, answer)
+        claim = checker.claims_by_name(gadget.table)[answer["claim"]]
+        if answer["verdict"] == "unknown" and not (may_be_unknown or has_doubts(gadget, claim)):
+            return f"unknown for no cause: {answer['reason']}"
+    except checker.Rejected as reason:
+        return f"{answer['verdict']}, but {reason}"
+    except checker.CannotTell as reason:
+        return f"the checker cannot tell: {reason}" * (answer["verdict"] != "unknown")
     return ""
 
 
-def playable(plays, moves):
-    """A change of named state may be shown from any position, so those are tried as well."""
-    states = {*plays.starts.values(), *(s for each in plays.gadget.named.values() for s in each)}
-    for move in moves:
-        states = {step.state for s in states for step in plays.steps(s) if step.move == move}
-    return bool(states)
+def difference(gadget, rules):
+    """Where the model that the checker was given is not what the naive rules say."""
+    calls = {m[0]: (m[1], *arguments(m)) for m in ATOM.finditer(str(gadget.table)) if m[2]}
+    atoms = {text: call for text, call in calls.items() if text in gadget.puzzle.atoms}
+    pairs = {drawn(gadget): rules.drawn}
+    pending = list(pairs.items())
+    for position, state in pending:
+        ours = {step.move.name: step for step in gadget.steps(position)}
+        theirs = {step.move: step for step in rules.steps(state)}
+        if ours.keys() != theirs.keys() or gadget.won(position) != rules.won(state):
+            return "the moves or the goal differ"
+        if any(gadget.test(a)(position) != rules.atom(state, *atoms[a]) for a in atoms):
+            return "an atom differs"
+        for name, step in ours.items():
+            if rules.ways and (step.verb and f"{step.verb} {step.way}") != (
+                theirs[name].event or ""
+            ):
+                return "an event differs"
+            pending += [(step.after, theirs[name].state)] * (step.after not in pairs)
+            if pairs.setdefault(step.after, theirs[name].state) != theirs[name].state:
+                return "one position stands for two"
+    return ""
 
 
 def trial(seed, tally):
     """The disagreements in one case: each a sentence, and the files that show it."""
-    files, engine = case(seed), engine_for(seed)
-    way, others = rewritten(seed, files)
-    first, second = judge(files, engine), judge(others, "bfs")
-    tally[way] += 1
+    files, engine, strict = case(seed), engine_for(seed), family_of(seed) in WITH_NAIVE_RULES
+    way, others = rewritten(seed, files) if seed % 3 == 0 else ("as generated", files)
+    first = judge(files, engine, strict)
+    second = first if others is files else judge(others, "bfs", strict)
+    tally.update([way, family_of(seed)])
     tally.update((kind, verdict) for kind, verdict, _ in first.values())
     for each, used, judged in ((files, engine, first), (others, "bfs", second)):
         for kind, _, wrong in judged.values():
             if wrong:
-                return [(f"{kind} by {used}: {wrong}", shrunk(each, used, kind, wrong))]
-    exact = engine in ("bfs", "auto", "ic3")
+                return [(f"{kind} by {used}: {wrong}", shrunk(each, used, strict, kind, wrong))]
+    exact = engine in ("bfs", "auto", "ic3") and first.keys() == second.keys()
     return [
         (f"{name} was {verdict}, and is {second[name][1]} once {way}", files | {"then": others})
         for name, (_, verdict, _) in first.items()
@@ -131,11 +164,11 @@ def without_one(value):
                 yield less
 
 
-def shrunk(files, engine, kind, wrong):
+def shrunk(files, engine, strict, kind, wrong):
     for smaller in without_one(files):
         with suppress(Exception):  # Most removals leave a file that means nothing.
-            if (kind, wrong) in [each[::2] for each in judge(smaller, engine).values()]:
-                return shrunk(smaller, engine, kind, wrong)
+            if (kind, wrong) in [each[::2] for each in judge(smaller, engine, strict).values()]:
+                return shrunk(smaller, engine, strict, kind, wrong)
     return files
 
 

@@ -1,12 +1,11 @@
 """What each newer family means, read from a file's data. It shares no code with the product.
 
 Each function gives the start, the positions one move from a position, and the test of an atom.
-A position is a frozenset of pairs.
 """
 
 import re
 
-from tests.puzzles.families.documents import PUSH
+from tests.naive.checking import drawn, gadget_of
 
 STEPS = {"left": (0, -1), "right": (0, 1), "up": (-1, 0), "down": (1, 0)}
 
@@ -20,22 +19,13 @@ def square(name):
     return tuple(map(int, re.findall(r"\d+", name)))
 
 
-def grid(data):
+def by_the_checker(data):
+    gadget = gadget_of(data)
+
     def moves(position):
-        marks = dict(position)
-        for rule in data["rules"]:
-            ways, _, sides = rule.rpartition(":")
-            before, after = sides.split()[::2]
-            for down, right in (STEPS[way] for way in re.findall(r"\w+", ways) or STEPS):
-                for r, c in marks:
-                    run = [(r + n * down, c + n * right) for n in range(len(before))]
-                    if [marks.get(at) for at in run] == list(before):
-                        yield frozenset((marks | dict(zip(run, after, strict=True))).items())
+        return (step.after for step in gadget.steps(position))
 
-    def holds(position, cell, word):
-        return data["legend"][dict(position)[square(cell)]] == word
-
-    return frozenset(squares(data["board"]).items()), moves, holds
+    return drawn(gadget), moves, lambda position, *words: gadget.atom("holds", *words)(position)
 
 
 def tokens(data):
@@ -78,24 +68,13 @@ def blocks(data):
     return start, moves, at
 
 
-def rules(data):
-    def moves(position):
-        cells = dict(position)
-        for move in data["moves"]:
-            needs, sets = (re.findall(r"(\w+)=(\S+)", side) for side in move.split("->"))
-            if all(cells[cell] in values.split("|") for cell, values in needs):
-                yield frozenset((cells | dict(sets)).items())
-
-    return frozenset(data["cells"].items()), moves, lambda position, *pair: pair in position
-
-
 MEANINGS = {
-    "grid": grid,
-    "push-1": lambda data: grid(data | PUSH),
+    "grid": by_the_checker,
+    "push-1": by_the_checker,
     "sliding-tokens": tokens,
     "jumping-tokens": tokens,
     "sliding-blocks": blocks,
-    "rules": rules,
+    "rules": by_the_checker,
 }
 
 

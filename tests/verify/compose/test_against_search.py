@@ -10,7 +10,7 @@ from puzzles.model.gadget import Event
 from puzzles.model.game import Game, Restriction
 from puzzles.model.puzzle import Move, Tabulated
 from puzzles.model.watcher import Mode, Reaction
-from tests.naive.claims import after_events, after_silence
+from tests.naive.checking import after_events, after_silence
 from tests.samples import EVERY, reachable, searched
 from verify.answers import Limits, Stopped
 from verify.behaviour.port_graphs import by_composition, by_search
