@@ -23,6 +23,7 @@ from puzzles.wording import wrapped
 from verify.behaviour.event_machines import port_machine
 from verify.behaviour.events import Events
 from verify.behaviour.machines import Leak
+from verify.behaviour.outlines import from_outside
 from verify.behaviour.port_graphs import by_search, port_graph
 from verify.watchdog import within
 
@@ -59,16 +60,17 @@ class Behaviour:
         """The machine over events, which can be far larger than that over traversals."""
         gadget, limits = self._gadget, self._settings.limits()
         leaks = gadget.puzzle.leak_events() if isinstance(gadget.puzzle, OpenPuzzle) else ()
-        named = [(s, label) for each in gadget.states.values() for label, s in each.items()]
+        states = {label: s for each in gadget.states.values() for label, s in each.items()}
 
         def work() -> Specification:
             events, by_visits = [*gadget.events, *leaks], has_one_agent(gadget)
+            game, named = from_outside(self._game, states, limits.enforce)
             if by_visits:
-                graph = by_search(self._game, events, limits)
+                graph = by_search(game, events, limits)
             else:
-                graph = port_graph(self._game, events, limits, prefer_search=True)
-            seen = Events(self._game, events, limits, graph)
-            return port_machine(seen, dict(reversed(named)), by_visits)
+                graph = port_graph(game, events, limits, prefer_search=True)
+            seen = Events(game, events, limits, graph)
+            return port_machine(seen, {s: n for n, s in reversed([*named.items()])}, by_visits)
 
         return within(limits, work)
 

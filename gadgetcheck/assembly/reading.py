@@ -18,7 +18,12 @@ from puzzles.text.documents import Table
 
 
 def read_gadget(document: Table) -> Gadget:
-    gadget = (scene := _scene(document := document.afresh())).gadget
+    return _gadget(document, {})
+
+
+def _gadget(document: Table, parts: dict[str, Gadget]) -> Gadget:
+    """`parts` are those that were read so far, at any depth, by all that their tables say."""
+    gadget = (scene := _scene(document := document.afresh(), parts)).gadget
     for table, claim in read_claims(document, scene, _other_side):
         with table.reading(claim.kind):
             _try_any_position(gadget, claim, table)
@@ -28,13 +33,14 @@ def read_gadget(document: Table) -> Gadget:
 
 
 def _other_side(document: Table) -> Scene:
-    scene = _scene(document := document.afresh())
+    scene = _scene(document := document.afresh(), {})
     add_remarks(document, scene.gadget)
     return scene
 
 
-def _scene(document: Table) -> Scene:
-    gadget = (scene := read_scene(document, read_puzzle(document, _read_system))).gadget
+def _scene(document: Table, parts: dict[str, Gadget]) -> Scene:
+    puzzle = read_puzzle(document, lambda system: _read_system(system, parts))
+    gadget = (scene := read_scene(document, puzzle)).gadget
     with document.reading(None):
         _try_predicate_ports(gadget, (s for each in gadget.states.values() for s in each.values()))
     if isinstance(gadget.puzzle, OpenPuzzle) and gadget.puzzle.checks:
@@ -45,10 +51,15 @@ def _scene(document: Table) -> Scene:
     return scene
 
 
-def _read_system(document: Table) -> Puzzle:
+def _read_system(document: Table, parts: dict[str, Gadget]) -> Puzzle:
     from gadgetcheck.assembly.systems import JoinedSystem
 
-    return JoinedSystem.of(document, read_gadget)
+    def read_part(part: Table) -> Gadget:
+        if (key := repr(part.need("gadget", dict))) not in parts:
+            parts[key] = _gadget(part.table("gadget"), parts)
+        return parts[key]
+
+    return JoinedSystem.of(document, read_part)
 
 
 def _try_any_position(gadget: Gadget, claim: Claim, table: Table) -> None:

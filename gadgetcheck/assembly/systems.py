@@ -40,7 +40,8 @@ class JoinedSystem(System):
             with part.table.reading(part.name, "part"):
                 builder.add(part)
         ports = builder.connect(document)
-        system = cls(builder.parts, builder.joins, ports)
+        system = cls(builder.parts, builder.joins, {n: builder.ends[e] for n, e in ports.items()})
+        system.layers = [*builder.layers.values(), System(builder.boxes, builder.wires, ports)]
         system.caveats, system.other_starts = tuple(builder.caveats), builder.other_starts
         system.drawn_parts, system.states_by_parts = builder.drawn_parts, builder.states(system)
         read_checks(document, system)
@@ -88,18 +89,19 @@ class _Builder:
                 self.asked[name] = table.table("parts")
         self.changes: dict[str, dict[int, str]] = {name: {} for name in self.asked}
         self.gadgets: dict[str, Gadget] = {}
+        # The parts and joins as they are written, and the layers further in, each once.
+        self.boxes: list[MachinePart] = []
+        self.wires: list[list[End]] = []
+        self.layers: dict[int, System] = {}
         self.parts: list[MachinePart] = []
         self.joins: list[list[End]] = []
         self.ends: dict[End, End] = {}
         self.caveats: dict[str, None] = {}
         self.other_starts: dict[str, list[str]] = {}
         self.drawn_parts: list[tuple[str, Gadget]] = []
-        self._read: dict[int, Gadget] = {}
 
     def load(self, table: Table) -> Gadget:
-        if (key := id(table.need("gadget", dict))) not in self._read:
-            self._read[key] = self.read_part(table.table("gadget"))
-        gadget = self._read[key]
+        gadget = self.read_part(table)
         if cause := why_no_traversals(gadget) or next(iter(gadget.doubts), None):
             raise InputError(cause)
         if gadget.document.get("assume") or any(port.neighbour for port in gadget.ports):
@@ -122,6 +124,7 @@ class _Builder:
         if isinstance(puzzle, JoinedSystem) and not puzzle.checks:
             starts = [start for s in states for start in game_from(gadget, s).starts.values()]
             ends = self._take_apart(name, puzzle, starts, asked)
+            self.layers |= {id(layer): layer for layer in puzzle.layers}
         else:
             machines = machines_of(gadget, states)
             self._append(name, machines[0], [each.start for each in machines], asked)
@@ -129,6 +132,7 @@ class _Builder:
             if not isinstance(puzzle, LoneMachine):
                 self.drawn_parts.append((name, gadget))
         self.gadgets[name] = gadget
+        self.boxes.append(MachinePart(name, Machine(tuple(ends), "", ())))
         if len(self.parts) > MAX_PARTS:
             raise past_limit("the system", MAX_PARTS, "parts")
         self.ends |= {End(name, port): ends[port] for port in list(ends)[:: -1 if mirrored else 1]}
@@ -192,6 +196,7 @@ class _Builder:
         for text, ends in written.joins:
             with document.reading(text, "join"):
                 self.joins.append([self.ends[self._known(end)] for end in ends])
+                self.wires.append(ends)
                 if len(ends) < 2 or len({*ends}) < len(ends):
                     raise InputError('expected different ports, as in "p.b = q.a" or with more')
         for text, end in written.sealed:
@@ -213,4 +218,4 @@ class _Builder:
             ports = dict(sorted((ports | rest).items(), key=lambda port: place[port[1]]))
         if not ports:
             raise document.error("no port is open, so the agent cannot get in; rename one", "parts")
-        return {name: self.ends[end] for name, end in ports.items()}
+        return ports

@@ -19,6 +19,7 @@ from puzzles.wording import counted
 from verify.automata import Edges, explore
 from verify.behaviour.inclusion import MemoryCheck
 from verify.behaviour.machines import Leak, compact, deterministic, first_leak, minimal
+from verify.behaviour.outlines import from_outside
 from verify.behaviour.visits import Visits
 
 
@@ -53,10 +54,11 @@ def portrait(gadget: Gadget, state: str, guard: MemoryCheck) -> Portrait | Leak:
     doors = [port for port in gadget.ports if port.is_door and len(port.vertices) == 1]
     ways = [way.name for port in gadget.ports if port not in doors for way in port.crossings]
     game = game_from(gadget, state)
+    game, named = from_outside(game, resting_states(gadget, game), guard)
     visits = Visits(game, gates(gadget, ways), guard)
     if leak := first_leak(visits, game.starts.values()):
         return leak
-    (machine,) = compact(visits, [game.starts[state]], resting_states(gadget, game))
+    (machine,) = compact(visits, [game.starts[state]], named)
     remarks = [f"This is {caveat}." for caveat in caveats(gadget.puzzle)]
     if (order := port_order(gadget, visits.gates)) is None:
         remarks.append("The ports are as listed, since the board gives them no order.")

@@ -6,6 +6,7 @@ is outside. A move enters or leaves by an open port, or makes one transition of 
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from puzzles.errors import unknown
@@ -57,6 +58,8 @@ class System(OpenPuzzle):
 
     kind = "system"
     keys: tuple[str, ...] = ("parts", "joins", "sealed", "rename", "checks", "reserved")
+    # Itself and each distinct sub-system as they are written, with parts that are empty boxes.
+    layers: "Sequence[System]" = ()
 
     def __init__(
         self, parts: Iterable[MachinePart], joins: Iterable[Sequence[End]], ports: Mapping[str, End]
@@ -78,11 +81,24 @@ class System(OpenPuzzle):
         firsts = (self.states[i].index(part.machine.start) for i, part in enumerate(self.parts))
         self.start, self.away = (*firsts, outside), equals(self.agent, outside)
         self.own_ports = tuple(map(self._port, self.ports))
-        self.traversed: dict[str, tuple[int, Traversal]] = {}
         check_moves(sum(len(part.machine.transitions) for part in self.parts))
-        self.moves = [
+
+    @cached_property
+    def _inner_moves(self) -> list[tuple[Move, int, Traversal]]:
+        """Made late, since a system that is only read as a part of another never needs them."""
+        return [each for number in range(len(self.parts)) for each in self._transitions(number)]
+
+    @cached_property
+    def traversed(self) -> dict[str, tuple[int, Traversal]]:
+        """For each move within the system, the cell of its part and the way through that."""
+        return {move.name: (cell, traversal) for move, cell, traversal in self._inner_moves}
+
+    @cached_property
+    def moves(self) -> Sequence[Move]:
+        outside = len(self.places)
+        return [
             *(self._step(entering(name), outside, place) for name, place in self.ports.items()),
-            *(move for number in range(len(self.parts)) for move in self._transitions(number)),
+            *(move for move, _, _ in self._inner_moves),
             *(self._step(leaving(name), place, outside) for name, place in self.ports.items()),
         ]
 
@@ -94,7 +110,7 @@ class System(OpenPuzzle):
     def _step(self, name: str, here: int, there: int) -> Move:
         return Move(name, (equals(self.agent, here),), ((self.agent, there),))
 
-    def _transitions(self, number: int) -> Iterator[Move]:
+    def _transitions(self, number: int) -> Iterator[tuple[Move, int, Traversal]]:
         part = self.parts[number]
         value = {state: i for i, state in enumerate(self.states[number])}
         choices = Counter(transition[:3] for transition in part.machine.transitions)
@@ -104,8 +120,8 @@ class System(OpenPuzzle):
             here, there = (self.place_of[End(part.name, port)] for port in (entry, exit))
             changes = (self.agent, here, there), (number, value[source], value[target])
             if sets := tuple((cell, new) for cell, old, new in changes if old != new):
-                self.traversed[name] = number, Traversal(entry, exit)
-                yield Move(name, tuple(equals(cell, old) for cell, old, _ in changes), sets)
+                needs = tuple(equals(cell, old) for cell, old, _ in changes)
+                yield Move(name, needs, sets), number, Traversal(entry, exit)
 
     def ends_at(self, place: int) -> list[tuple[int, str]]:
         """Each as the cell of its part, and its port."""

@@ -8,6 +8,7 @@ from puzzles.model.game import Game
 from puzzles.model.ports import Event
 from verify.answers import Limits, Stopped
 from verify.automata import HIDDEN, Edges, explore
+from verify.behaviour.outlines import from_outside
 from verify.engines.compose.automata import BLOCKED, size
 from verify.engines.compose.engine import SMALL_PIECE, confirm
 from verify.engines.compose.network import Role, of_ports
@@ -63,6 +64,16 @@ def by_composition(game: Game, events: Sequence[Event], limits: Limits) -> PortG
 
 def port_graph(
     game: Game, events: Sequence[Event], limits: Limits, prefer_search: bool = False
+) -> PortGraph:
+    """Only the starts are sure to have `numbers`, since a large nest is taken in outline."""
+    small, starts = from_outside(game, game.starts, limits.enforce)
+    graph = _by_turns(small, events, limits, prefer_search)
+    numbers = {game.starts[name]: graph.numbers[start] for name, start in starts.items()}
+    return graph if small is game else graph._replace(numbers=numbers)
+
+
+def _by_turns(
+    game: Game, events: Sequence[Event], limits: Limits, prefer_search: bool
 ) -> PortGraph:
     """Search and composition take turns, with ever more memory.
 

@@ -42,7 +42,7 @@ class Visits(Observed):
         self._numbers: dict[State, int] = {}
         self._entering = {move: n for n, gate in enumerate(gates.values()) for move in gate.enter}
         self._leaving = {move: n for n, gate in enumerate(gates.values()) for move in gate.leave}
-        self._steps = cache(self._successors)
+        self._moves_from, self._steps = game.successors, cache(self._successors)
         self._subsets = determinise(self.spots_after)
         self._rows: dict[Ends, Edges[Traversal, Ends]] = {}
 
@@ -55,7 +55,7 @@ class Visits(Observed):
         return number
 
     def _successors(self, number: int) -> Edges[str, int]:
-        successors = self.game.successors(self.positions[number])
+        successors = self._moves_from(self.positions[number])
         return [(move, self.number(after)) for move, after in successors]
 
     def spots_after(self, spot: Spot) -> Iterator[tuple[int | None, Spot]]:

@@ -8,6 +8,7 @@ from encoders.unrolling import Formula
 from verify.answers import INTERRUPTED, Answer, EngineError, Limits, Stopped
 from verify.certificates import compositions, drat, formulas, state_lists
 from verify.certificates.folders import Files
+from verify.claims.nests import BY_PARTS, outlined
 from verify.engines.deciding import decide
 from verify.engines.symbolic.relaxing import Relaxing
 from verify.engines.translation import relaxer_of
@@ -65,6 +66,13 @@ def _listed(query: Query, bound: int | None, prefix: str, limits: Limits) -> Evi
 
 
 def _no_play(query: Query, answer: Answer, prefix: str, limits: Limits) -> Evidence:
+    if answer.engine.startswith(BY_PARTS) and (pair := outlined(query, limits)):
+        if (answer := decide(pair[1], "auto", limits)).stopped == INTERRUPTED:
+            raise KeyboardInterrupt
+        if not answer.unreachable:
+            raise Stopped(answer.stopped)
+        record, files = _no_play(pair[1], answer, prefix, limits)
+        return Evidence({"outlined": record}, files)
     if answer.engine == "compose":
         name, text = f"{prefix}pieces.json", call(limits, compositions.listing, query, limits)
         return Evidence({"composed": {"file": name}}, {name: text})

@@ -18,6 +18,7 @@ from verify.certificates import compositions, drat, format1, formulas, state_lis
 from verify.certificates.evidence import SECONDS_FOR_A_PROOF
 from verify.certificates.folders import MANIFEST, PUZZLE, Folder, Rejected
 from verify.certificates.propagation import BadProof
+from verify.claims.nests import outlined
 from verify.engines.search.judges import endings
 from verify.processes import call
 from verify.queries import Query
@@ -66,7 +67,7 @@ class Saved:
         complaint = Rejected("the evidence does not fit what is claimed")
         if len(records) == len(queries):
             try:
-                return list(map(self._shown, queries, records))
+                return list(map(self.shown, queries, records))
             except Rejected as error:
                 if len(queries) == 1:
                     raise
@@ -76,13 +77,13 @@ class Saved:
             fits = False
             for i, query in enumerate(queries):
                 with suppress(Rejected):
-                    shown, fits = self._shown(query, record), True
+                    shown, fits = self.shown(query, record), True
                     answers[i] = _together(answers[i], shown)
             if not fits:
                 raise complaint
         return answers
 
-    def _shown(self, query: Query, record: Table) -> Answer:
+    def shown(self, query: Query, record: Table) -> Answer:
         record.allow((*_KINDS, "missing"))
         answer = NOTHING
         for kind, check in _KINDS.items():
@@ -201,6 +202,15 @@ def _composed(saved: Saved, query: Query, evidence: Table) -> Answer:
     return _ruled_out(None)
 
 
+def _outlined(saved: Saved, query: Query, evidence: Table) -> Answer:
+    """The machines of the sub-systems are worked out again, and the evidence is about those."""
+    if (pair := outlined(query, saved.limits)) is None:
+        raise Rejected("the claim looks into every sub-system, so none can stand for its machine")
+    if not saved.shown(pair[1], evidence).unreachable:
+        raise Rejected("the evidence about the outline does not rule out every play")
+    return _ruled_out(None)
+
+
 _KINDS: dict[str, Callable[[Saved, Query, Table], Answer]] = {
     "play": _play,
     "states": _states,
@@ -208,4 +218,5 @@ _KINDS: dict[str, Callable[[Saved, Query, Table], Answer]] = {
     "bounded": _bounded,
     "relaxed": _relaxed,
     "composed": _composed,
+    "outlined": _outlined,
 }

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from puzzles.model.gadget import Claim, Gadget
 from verify.answers import INTERRUPTED, TIMED_OUT, Answer, Limits, Stopped
+from verify.behaviour.outlines import is_large_nest
 from verify.claims import verdicts
+from verify.claims.nests import decide_nest
 from verify.claims.plans import plan
 from verify.claims.tasks import Plan, Task
 from verify.claims.verdicts import Outcome
@@ -53,7 +55,10 @@ def _answer(task: Task, engine: str, limits: Limits, bound: int | None) -> Answe
         quickly = decide(task.query, "bfs", limits._replace(max_moves=None).at_most(0.2))
         if quickly.settles(None) or quickly.stopped == INTERRUPTED:
             return quickly
-        return decide(task.query, "auto", limits._replace(max_moves=bound), any_play=True)
-    if task.wants_play and limits.max_moves is None and bound is not None:
+        engine = "auto"
+    elif task.wants_play and limits.max_moves is None and bound is not None:
         bound = DEFAULT_WITNESS_BOUND
-    return decide(task.query, engine, limits._replace(max_moves=bound), any_play=True)
+    limits = limits._replace(max_moves=bound)
+    if engine not in BOUNDED_ENGINES and is_large_nest(task.query.game):
+        return decide_nest(task.query, engine, limits, shorten=not task.is_premise)
+    return decide(task.query, engine, limits, any_play=True)

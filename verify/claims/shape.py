@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 
+from puzzles.families.systems import System
 from puzzles.files.order import UNORDERED, port_order
 from puzzles.model.gadget import Claim, Gadget
 from puzzles.model.plane import ring, same_order, spokes
@@ -56,6 +57,10 @@ def crossing_edges(gadget: Gadget) -> str | None:
         # A board's machine has its ports in the order of the rim, however they are listed.
         if fault := _enclosed_port(part) if part.puzzle.layout().size else crossing_edges(part):
             return f"in its part {name}, {fault}"
+    # Drawings of a system's layers fit into each other. If one has none, the whole still may.
+    layers = gadget.puzzle.layers if isinstance(gadget.puzzle, System) else ()
+    if layers[1:] and not any(crossing_edges(Gadget(s, ports=s.own_ports)) for s in layers):
+        return None
     edges, terminals = _graph(gadget, links)
     return (
         _forced_crossing("it is not planar", edges, [])

@@ -18,6 +18,7 @@ from verify.answers import Limits
 from verify.automata import difference, shortest
 from verify.behaviour.inclusion import unmatched
 from verify.behaviour.machines import first_leak
+from verify.behaviour.outlines import OutlinedVisits
 from verify.behaviour.visits import Ends, Visits
 from verify.behaviour.watchers import awaiting
 from verify.claims.tasks import Task
@@ -36,8 +37,8 @@ def simulates(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
     assert isinstance(terms, Traversing) and terms.other is not None
     name, _, game, gates = terms.other
     ours, theirs = (
-        Visits(claim.game, terms.gates, limits.enforce),
-        Visits(game, gates, limits.enforce),
+        OutlinedVisits(claim.game, terms.gates, limits.enforce),
+        OutlinedVisits(game, gates, limits.enforce),
     )
     (their_start,), starts = game.starts.values(), claim.game.starts
     if first_leak(ours, starts.values()) or first_leak(theirs, [their_start]):
