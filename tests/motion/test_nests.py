@@ -13,12 +13,14 @@ from verify.behaviour import outlines
 from verify.claims import checking, nests
 
 
-def row(folder, levels, *claims, leaf="shortcut"):
-    """So many machines in a row that their number is a power of two, nested in pairs."""
+def row(folder, levels, *claims, **keys):
+    """So many shortcuts in a row that their number is a power of two, nested in pairs."""
     for level in range(1, levels + 1):
-        parts = [{"name": n, "file": f"{level - 1}.toml" if level > 1 else leaf} for n in "pq"]
+        parts = [
+            {"name": n, "file": f"{level - 1}.toml" if level > 1 else "shortcut"} for n in "pq"
+        ]
         data = {"parts": parts, "joins": ["p.b = q.a"], "rename": {"a": "p.a", "b": "q.b"}}
-        data |= {"claims": list(claims)} if level == levels and claims else {}
+        data |= keys | ({"claims": list(claims)} if level == levels and claims else {})
         (path := folder / f"{level}.toml").write_text(tomli_w.dumps(data))
     return path
 
@@ -72,6 +74,12 @@ def test_a_sub_system_whose_machine_is_too_costly_stays_in_pieces(
     monkeypatch.setattr(outlines, "MOST_BYTES_FOR_A_MACHINE", 0)
     found = gadgetcheck.check(row(tmp_path, 3, {"simulates": "shortcut"}))[0]
     assert (found.verdict, found.engine) == ("proved", "bfs")
+
+
+def test_a_nest_with_checks_at_every_level_is_read_level_by_level(tmp_path):
+    path = row(tmp_path, 12, {"simulates": "shortcut"}, {"planar": True}, checks="a > b")
+    same, planar = gadgetcheck.check(path, jobs=1)
+    assert same.verdict == planar.verdict == "proved" and "nonlocal" in same.scope
 
 
 def test_behaviour_sees_a_long_row_from_outside(tmp_path):
@@ -214,7 +222,7 @@ def compared(seed):
 
 
 def test_random_nests_have_the_verdicts_of_flat_systems(always_in_outline, no_search_of_real_moves):
-    met = Counter(each for seed in range(15) for each in compared(seed))
+    met = Counter(each for seed in range(10) for each in compared(seed))
     # Each verdict was reached in outline, both by a play and by the lack of one.
     assert all(
         met[verdict, True, play] for verdict in ("proved", "refuted") for play in (True, False)

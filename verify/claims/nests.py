@@ -23,7 +23,7 @@ def outlined(query: Query, limits: Limits) -> tuple[Outline, Query] | None:
         return None
     if isinstance(query, Reach):
         outline = outline_of(query.game, limits.enforce, [query.target])
-        return outline and (outline, Reach(outline.game, outline.condition(query.target)))
+        return (outline, Reach(outline.game, outline.condition(query.target))) if outline else None
     if any(_may_count_moves(mode, query.watcher) for mode in query.watcher):
         return None
     reactions = [reaction for mode in query.watcher for reaction in mode.reactions]

@@ -48,18 +48,30 @@ def invalid_among(edges: Iterable[Link], gadget: Gadget) -> str | None:
 
 def crossing_edges(gadget: Gadget) -> str | None:
     """Why the gadget cannot be drawn without a crossing, with its ports outside and in order."""
+    for name, part in _distinct_parts(gadget):
+        # A board's machine has its ports in the order of the rim, however they are listed.
+        if fault := _enclosed_port(part) if part.puzzle.layout().size else _own_crossing(part):
+            return f"in its part {name}, {fault}"
+    return _own_crossing(gadget)
+
+
+def _distinct_parts(gadget: Gadget) -> Iterable[tuple[str, Gadget]]:
+    """Those at any depth that have drawings of their own, each under its first name."""
+    firsts: dict[int, tuple[str, Gadget]] = {}
+    for name, part in gadget.puzzle.drawn_parts:
+        firsts.setdefault(id(part), (name, part))
+    return firsts.values()
+
+
+def _own_crossing(gadget: Gadget) -> str | None:
     gadget = unreserved(gadget)  # The path that makes the checks must get to its ports too.
     if (links := gadget.puzzle.graph()) is None:
         return "it is no graph"
     if any(port.is_predicate for port in gadget.ports):
         return "a port with an inward predicate lies nowhere"
-    for name, part in gadget.puzzle.drawn_parts:
-        # A board's machine has its ports in the order of the rim, however they are listed.
-        if fault := _enclosed_port(part) if part.puzzle.layout().size else crossing_edges(part):
-            return f"in its part {name}, {fault}"
     # Drawings of a system's layers fit into each other. If one has none, the whole still may.
     layers = gadget.puzzle.layers if isinstance(gadget.puzzle, System) else ()
-    if layers[1:] and not any(crossing_edges(Gadget(s, ports=s.own_ports)) for s in layers):
+    if layers[1:] and not any(_own_crossing(Gadget(s, ports=s.own_ports)) for s in layers):
         return None
     edges, terminals = _graph(gadget, links)
     return (
@@ -121,7 +133,7 @@ def _misplaced_ports(gadget: Gadget) -> str | None:
 
 def unplaced_ports(gadget: Gadget) -> str | None:
     """Why it cannot be told whether the ports of a board are in order."""
-    drawn = gadget, *(part for _, part in gadget.puzzle.drawn_parts)
+    drawn = gadget, *(part for _, part in _distinct_parts(gadget))
     return UNORDERED if any(Coast(unreserved(each)).order() is None for each in drawn) else None
 
 
