@@ -5,6 +5,7 @@ So if the mirrors and the order of wires at each place come from a planar embedd
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from math import ceil, sqrt
 from random import Random
 from typing import Any, NamedTuple
@@ -83,15 +84,22 @@ def _spots(
         name: middle + columns * heading(first + n / len(outer)) for n, name in enumerate(outer)
     }
 
-    def length(spots: list[Spot]) -> float:
-        def tip(part: int, port: str) -> Point:
-            if part == FRAME:
-                return beyond[port]
-            offset = _offset(parts[part], port, spots[part].turned)
-            return spots[part].slot + complex(0.2 * offset.real, 0.15 * offset.imag)
+    @cache
+    def tip(end: End, spot: Spot) -> Point:
+        part, port = end
+        if part == FRAME:
+            return beyond[port]
+        offset = _offset(parts[part], port, spot.turned)
+        return spot.slot + complex(0.2 * offset.real, 0.15 * offset.imag)
 
-        frames = (bounds(tip(*end) for end in place) for place in places)
-        return sum((high - low).real + (high - low).imag for low, high in frames)
+    @cache
+    def span(place: int, *spots: Spot) -> float:
+        low, high = bounds(map(tip, places[place], spots))
+        return (high - low).real + (high - low).imag
+
+    def length(spots: list[Spot]) -> float:
+        at = [*spots, Spot(0, False)]  # The last is the frame's.
+        return sum(span(n, *[at[part] for part, _ in place]) for n, place in enumerate(places))
 
     rng.shuffle(slots)
     spots = [Spot(slot, False) for slot in slots]
