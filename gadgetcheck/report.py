@@ -4,7 +4,7 @@ import json
 import os
 import re
 import warnings
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -18,11 +18,12 @@ from gadgetcheck.inputs import gadget_within
 from gadgetcheck.keeping import Run, Warn
 from gadgetcheck.leftovers import keys_in, with_leftovers
 from gadgetcheck.papers.brunner import statements as brunner
-from gadgetcheck.papers.brunner.page import page
 from gadgetcheck.papers.brunner.statements import LARGER, Sizes, Work, statements
 from gadgetcheck.papers.paper import COMPUTED, Paper, Statement
 from gadgetcheck.papers.reading import PAPER, paper_file, read_paper
-from gadgetcheck.pictures import svg
+from gadgetcheck.referee import APPENDIX, DATA, PAGE, report_files
+from gadgetcheck.referee.brunner import brunner_files
+from gadgetcheck.referee.markdown import MARK
 from gadgetcheck.results import Result, result_of
 from gadgetcheck.running.batches import ordered_chain
 from gadgetcheck.running.settings import NOT_CERTIFIED, Reporter, Settings
@@ -31,12 +32,10 @@ from puzzles.errors import InputError, quoted
 from puzzles.text.saving import check_folder, write_folder
 from puzzles.text.sources import FilePath, reading
 from verify.answers import Limits
-from verify.certificates.writing import NOT_OF_THE_ANSWER, Certificate, for_claim
+from verify.certificates.writing import Certificate, for_claim
 from verify.claims.plans import claims_of
 
-FORMAT = 1
-KIND, PAGE, DATA, APPENDIX = "paper", "README.md", "paper.json", "appendix.tex"
-MARK = "<!-- Written by `gadgetcheck paper`. Do not edit. -->\n"
+KIND = "paper"
 NO_FILE = "it speaks of a whole family of puzzles, and a certificate holds one; run `paper` again"
 
 
@@ -143,19 +142,13 @@ def check_paper(
             done.append(checked)
             yield checked
     if out is not None:
-        _write_report(CheckedPaper(read, tuple(done)), out)
+        write_folder(out, KIND, report_files(CheckedPaper(read, tuple(done))))
 
 
 def _why_no_certificate(checked: CheckedStatement) -> str:
     if checked.statement.theorem and checked.verdict == "unknown":
         return f"it is unknown: {checked.reason}"
     return NO_FILE if checked.statement.kind == COMPUTED else NOT_CERTIFIED
-
-
-def _write_report(checked: CheckedPaper, out: FilePath) -> None:
-    from gadgetcheck.referee import report_files
-
-    write_folder(out, KIND, report_files(checked))
 
 
 def paper_results(
@@ -181,7 +174,7 @@ def paper_results(
             results.append(result)
             yield result
     if out is not None:
-        _write_results(results, Path(out))
+        write_folder(out, KIND, brunner_files(results), also_own=_written_without_a_list(Path(out)))
 
 
 def _check(certify: bool, work: Work) -> Iterator[tuple[Result, Certificate | None]]:
@@ -193,20 +186,6 @@ def _check(certify: bool, work: Work) -> Iterator[tuple[Result, Certificate | No
             certificate = for_claim(gadget, checked, result.to_json(), Limits())
         yield result, certificate
         began = monotonic()
-
-
-def _write_results(results: Sequence[Result], folder: Path) -> None:
-    """Timings are left out, so that the files change only when a verdict does."""
-    text, drawn, remarks = page([vars(result) for result in results])
-    rows = [
-        {"file": result.file}
-        | {key: value for key, value in result.to_json().items() if key not in NOT_OF_THE_ANSWER}
-        for result in results
-    ]
-    data = {"format": FORMAT, **remarks, "results": rows}
-    files = {PAGE: MARK + text, DATA: json.dumps(data, indent=1) + "\n"}
-    files |= {f"pictures/{name}": svg(gadget) for name, gadget in drawn.items()}
-    write_folder(folder, KIND, files, also_own=_written_without_a_list(folder))
 
 
 def _written_without_a_list(folder: Path) -> list[str]:

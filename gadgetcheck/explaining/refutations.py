@@ -11,10 +11,10 @@ from gadgetcheck.explaining.kinds import DETAILS, Counterexample, add_facts, oth
 from gadgetcheck.explaining.plays import Play
 from puzzles.errors import quoted
 from puzzles.model.conditions import TRUE
-from puzzles.model.gadget import Claim, Gadget
+from puzzles.model.gadget import Claim, Gadget, Reference
 from puzzles.model.game import Game
 from puzzles.model.specification import Specification
-from puzzles.model.traversing import Traversing
+from puzzles.model.traversing import Simulated, Traversing
 from verify.claims.comparisons import machine_events
 from verify.claims.verdicts import Outcome
 from verify.queries import Query, Reach
@@ -28,9 +28,12 @@ def player_of(gadget: Gadget, claim: Claim | None, query: Query | None) -> Gadge
     """The gadget that the query is played on, unless it is a specification."""
     if query is None or (puzzle := query.game.puzzle) is gadget.puzzle:
         return gadget
-    terms = claim.subject if claim else None
-    other = terms.other if isinstance(terms, Traversing) else claim.reference if claim else None
+    other = claim and compared_with(claim)
     return None if isinstance(puzzle, Specification) else (other and other.gadget) or Gadget(puzzle)
+
+
+def compared_with(claim: Claim) -> Simulated | Reference | None:
+    return claim.subject.other if isinstance(claim.subject, Traversing) else claim.reference
 
 
 def explain(gadget: Gadget, claim: Claim, outcome: Outcome) -> Explanation:

@@ -40,3 +40,4 @@ class Paper(NamedTuple):
     statements: tuple[Statement, ...]
     unreached: tuple[str, ...] = ()
     unlisted: tuple[tuple[str, str], ...] = ()
+    notes: tuple[str, ...] = ()

@@ -50,7 +50,7 @@ def paper_file(given: FilePath) -> Path:
 
 def read_paper(path: Path, load: Loader, guard: Guard) -> Paper:
     document = document_at(path)
-    document.allow(("format", "title", "authors", "source", "provenance", "statements"))
+    document.allow(("format", "title", "authors", "source", "provenance", "notes", "statements"))
     heading = [_words(document, key) for key in ("title", "authors")]
     heading += [document.get(key, str) or "" for key in ("source", "provenance")]
     if not (tables := document.tables("statements")):
@@ -63,7 +63,8 @@ def read_paper(path: Path, load: Loader, guard: Guard) -> Paper:
     kinds = (*KINDS, COMPUTED) if path.resolve().is_relative_to(PAPERS.resolve()) else KINDS
     statements = tuple(_statement(table, kinds, load, guard) for table in tables)
     title, authors, source, provenance = heading
-    return Paper(path.parent, title, authors, source, provenance, statements)
+    notes = tuple(document.texts("notes"))
+    return Paper(path.parent, title, authors, source, provenance, statements, notes=notes)
 
 
 def _words(table: Table, key: str) -> str:

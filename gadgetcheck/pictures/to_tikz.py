@@ -38,21 +38,28 @@ _FILE = r"""% Compile this file by itself, or \input it in a paper that loads ti
 
 
 def write_tikz(scene: Scene, state: Sequence[int] = ()) -> str:
-    shapes, size = scene.shapes(state), scene.high - scene.low
+    size = (scene.high - scene.low) * unit_of(scene)
+    head = _FILE.replace("WIDTH", decimal(size.real + 1)).replace("HEIGHT", decimal(size.imag + 1))
+    return f"{head}{tikz_picture(scene, state)}%\n\\gadgetcheckend\n"
+
+
+def unit_of(scene: Scene) -> float:
+    size = scene.high - scene.low
+    return round(min(UNIT / scene.zoom, LONGEST_SIDE / max(size.real, size.imag)), 3)
+
+
+def tikz_picture(scene: Scene, state: Sequence[int]) -> str:
+    shapes, unit = scene.shapes(state), unit_of(scene)
     if sum(map(_words, shapes)) > MEMORY:
         raise InputError("this picture is too large for TeX's memory; draw it as .svg")
-    unit = round(min(UNIT / scene.zoom, LONGEST_SIDE / max(size.real, size.imag)), 3)
-    head = _FILE.replace("WIDTH", decimal(size.real * unit + 1))
     lines = [
-        head.replace("HEIGHT", decimal(size.imag * unit + 1))
-        + rf"\begin{{tikzpicture}}[x={unit}pt, y=-{unit}pt, line join=round, inner sep=0pt]",
+        rf"\begin{{tikzpicture}}[x={unit}pt, y=-{unit}pt, line join=round, inner sep=0pt]",
         *(rf"\definecolor{{c{colour}}}{{HTML}}{{{colour.upper()}}}" for colour in _colours(shapes)),
         rf"\useasboundingbox {_point(scene.low)} rectangle {_point(scene.high)};",
         *_commands(shapes, unit),
-        r"\end{tikzpicture}%",
-        r"\gadgetcheckend",
+        r"\end{tikzpicture}",
     ]
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines)
 
 
 def _words(shape: Shape) -> int:

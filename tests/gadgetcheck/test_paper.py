@@ -22,7 +22,8 @@ def test_everything_is_proved_and_the_committed_results_are_current(command, tmp
     stale = "run `gadgetcheck paper` and commit results/"
     assert list(map(fields, committed)) == list(map(fields, ran.rows)), stale
     fresh, kept = ((folder / "README.md").read_text() for folder in (tmp_path / "results", RESULTS))
-    assert re.sub(r".*control:.*", "", fresh) == re.sub(r".*control:.*", "", kept), stale
+    may_vary = re.compile(r'.*control:.*| width="\d+"')
+    assert may_vary.sub("", fresh) == may_vary.sub("", kept), stale
     assert str(RESULTS.parent) not in (tmp_path / "results" / "paper.json").read_text()
     pictures = re.findall(r'src="(.*?)"', kept)
     assert len(set(pictures)) == len(pictures) > 10
@@ -57,5 +58,6 @@ def test_a_file_of_the_users_own_is_not_overwritten(name, command, quickly, tmp_
 def test_results_without_a_list_of_digests_are_replaced(command, quickly, tmp_path):
     shutil.copytree(RESULTS, tmp_path / "results", ignore=shutil.ignore_patterns(".*"))
     assert command("paper", "--jobs", 1).status == 1
-    assert [path.name for path in tmp_path.glob("results/pictures/*")] == ["lemma-3-4.svg"]
+    pictures = {path.name for path in tmp_path.glob("results/pictures/*")}
+    assert pictures == {"dependencies.svg", "lemma-3-4.svg"}
     assert (tmp_path / "results" / "benchmark.md").exists()

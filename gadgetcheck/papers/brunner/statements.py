@@ -1,6 +1,6 @@
 """The list of everything that `paper` checks, as work that can be spread over processes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -32,24 +32,39 @@ class Sizes(NamedTuple):
 
 
 LARGER = Sizes(tree=12, board=7, local=24)
+# The work of each statement that the library's paper.toml gives as `computed`.
+COMPUTED: Mapping[str, Callable[[Sizes], Iterable[Work]]] = {
+    "vertices": lambda _: _each(vertices.valid_vertices),
+    "neighbours": lambda _: _neighbours(Kit.load()),
+    "trees": lambda sizes: _each(partial(walks.walks_on_trees, sizes.tree), walks.control),
+    "rectangles": lambda sizes: _each(
+        partial(rectangles.rectangles, sizes.board),
+        partial(rectangles.rectangles, sizes.local, local=True),
+        rectangles.model_of_access,
+        rectangles.control,
+    ),
+}
 
 
 def statements(sizes: Sizes, gadgets: FilePath | None = None) -> Iterator[Work]:
     """All claims of a gadget are one piece of work, since they share its states."""
     kit = Kit.load(gadgets)
-    yield partial(_one, vertices.valid_vertices)
+    yield from COMPUTED["vertices"](sizes)
     for file, gadget in gadgets_to_check(kit):
         yield partial(_claims, file, gadget)
-    yield partial(_one, partial(walks.walks_on_trees, sizes.tree))
-    yield partial(_one, walks.control)
-    for glue in pairings_to_glue(kit):
-        yield partial(_pairing, glue)
+    yield from COMPUTED["trees"](sizes)
+    yield from _neighbours(kit)
     for path in sorted((LIBRARY / "cells").glob("*.toml")):
         yield partial(_claims, f"gadgets/cells/{path.name}", load_gadget(path))
-    yield partial(_one, partial(rectangles.rectangles, sizes.board))
-    yield partial(_one, partial(rectangles.rectangles, sizes.local, local=True))
-    yield partial(_one, rectangles.model_of_access)
-    yield partial(_one, rectangles.control)
+    yield from COMPUTED["rectangles"](sizes)
+
+
+def _neighbours(kit: Kit) -> list[Work]:
+    return [partial(_pairing, glue) for glue in pairings_to_glue(kit)]
+
+
+def _each(*checks: Callable[[], Conclusion]) -> list[Work]:
+    return [partial(_one, check) for check in checks]
 
 
 def _one(statement: Callable[[], Conclusion]) -> Iterator[Conclusion]:
