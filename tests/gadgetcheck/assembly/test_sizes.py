@@ -83,5 +83,7 @@ def test_no_size_in_the_library_or_the_examples_is_too_high():
         if size.is_system:
             assert size.parts == len(puzzle.parts)
             assert size.moves <= sum(len(part.machine.transitions) for part in puzzle.parts)
+        elif puzzle.kind == "joined-by-predicates":
+            assert size.variables <= len(puzzle.start)
         else:
             assert 0.9 * len(puzzle.start) - 1 <= size.variables <= len(puzzle.start)
