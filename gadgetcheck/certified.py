@@ -18,6 +18,7 @@ from verify.certificates.corrections import was_corrected
 from verify.certificates.folders import Rejected
 from verify.certificates.rechecking import NOTHING, Saved
 from verify.certificates.runs import LISTED
+from verify.certificates.theorems import BUILDS, confirm_theorem
 from verify.certificates.writing import for_claim, save
 from verify.claims import verdicts
 from verify.claims.checking import check_claim
@@ -175,4 +176,9 @@ def _as_far_as(
     return unknown
 
 
-_COMMANDS = {"solve": _solution, "check": _claim}
+def _theorem(saved: Saved, claimed: Table) -> Shown:
+    claimed.need("claim", str)
+    return Shown(*confirm_theorem(saved))
+
+
+_COMMANDS = {"solve": _solution, "check": _claim, BUILDS: _theorem}

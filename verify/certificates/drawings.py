@@ -4,7 +4,7 @@ The graphs and the names of their vertices are those of `is_planar` in the check
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from puzzles.families.systems import System
@@ -21,9 +21,12 @@ Edges = list[tuple[str, str]]
 
 def drawings_file(gadget: Gadget, claim_name: str) -> Files:
     written = next((claim.written for claim in gadget.claims if claim.name == claim_name), {})
-    if not written.get("meets", written).get("planar"):
-        return {}
-    drawings = [_drawing(_graph(each)) for each in _graphs_in(gadget)]
+    return drawings_of([gadget]) if written.get("meets", written).get("planar") else {}
+
+
+def drawings_of(gadgets: Iterable[Gadget]) -> Files:
+    graphs = (tuple(_graph(each)) for gadget in gadgets for each in _graphs_in(gadget))
+    drawings = [_drawing(list(edges)) for edges in dict.fromkeys(graphs)]
     return {DRAWINGS: json.dumps(drawings) + "\n"} if drawings and all(drawings) else {}
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -23,14 +24,20 @@ class Folder:
     """Gives only plain files that lie in it, and remembers which were asked for."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self._prefix = path, ""
         self._read: set[str] = set()
+
+    def part(self, prefix: str) -> "Folder":
+        """The files whose names begin so, by the rest of their names."""
+        part = copy(self)
+        part._prefix = prefix
+        return part
 
     def __contains__(self, name: str) -> bool:
         return (self.path / name).is_file()
 
     def text(self, name: str) -> str:
-        path = self.path / name
+        path = self.path / (name := self._prefix + name)
         try:
             if not PLAIN_NAME.fullmatch(name) or path.is_symlink() or not path.is_file():
                 raise Rejected(f"{quoted(name)} is not a file in the folder")

@@ -56,10 +56,14 @@ def _models(document: str) -> str | None:
 
 
 def _puzzles_in(table: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """A file holds other puzzles as its parts, and as the other sides of its claims."""
-    yield table
+    """A file holds other puzzles as its parts, and as the other sides of its claims.
+
+    A theorem is no puzzle, and only holds them.
+    """
+    if "puzzle" in table:
+        yield table
     sides = (value for claim in table.get("claims", []) for value in claim.values())
-    for holder in [*table.get("parts", []), *sides]:
+    for holder in [*table.get("parts", []), *sides, *table.get("links", []), table.get("builds")]:
         if isinstance(holder, dict) and isinstance(holder.get("gadget"), dict):
             yield from _puzzles_in(holder["gadget"])
 

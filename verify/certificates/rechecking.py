@@ -5,6 +5,7 @@ Formulas are rebuilt from the puzzle, and plays are replayed on the rules.
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -35,13 +36,23 @@ class Saved:
         data = self.folder.versioned(MANIFEST)
         self.manifest = Table(format1.upgraded(data) if data["format"] == 1 else data)
 
+    def part(self, prefix: str, records: Sequence[Table]) -> "Saved":
+        """The evidence for one of several claims, whose files begin with the prefix."""
+        part = copy(self)
+        part.folder = self.folder.part(prefix)
+        part.manifest = Table({**self.manifest.data, "evidence": [each.data for each in records]})
+        return part
+
+    @cached_property
+    def document(self) -> Table:
+        return parse_document(self.folder.text(PUZZLE), PUZZLE)
+
     @cached_property
     def gadget(self) -> Gadget:
         """Files and library names are never expanded, so a puzzle that has one is refused."""
-        document = parse_document(self.folder.text(PUZZLE), PUZZLE)
         if self.manifest.need("format", int) == 1:
-            return format1.gadget(document, self.manifest.table("answer"), self.read_gadget)
-        return self.read_gadget(document)
+            return format1.gadget(self.document, self.manifest.table("answer"), self.read_gadget)
+        return self.read_gadget(self.document)
 
     def unproved(self, shown: Mapping[str, Any]) -> Sequence[str]:
         """Fields that its format allowed without evidence."""

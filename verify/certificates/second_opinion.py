@@ -17,6 +17,7 @@ from verify.certificates.drawings import DRAWINGS, drawings_file
 from verify.certificates.folders import FORMAT, MANIFEST, PUZZLE, Files, Rejected
 from verify.certificates.models import MODEL, model_file
 from verify.certificates.rechecking import Saved
+from verify.certificates.theorems import BUILDS, for_the_checker, read_chain
 from verify.processes import call
 from verify.watchdog import within
 
@@ -47,12 +48,16 @@ def second_opinion(saved: Saved, answer: Mapping[str, Any]) -> tuple[bool, list[
 
 
 def _fresh_files(saved: Saved, answer: Mapping[str, Any]) -> Files:
-    gadget, manifest = saved.gadget, saved.manifest
+    manifest = saved.manifest
     is_migrated = manifest.need("format", int) < FORMAT
     said = {"format": FORMAT, "command": manifest.need("command", str), "answer": answer}
-    return {
-        MANIFEST: json.dumps(said),
-        PUZZLE: write_document(gadget.document) if is_migrated else saved.folder.text(PUZZLE),
+    files = {MANIFEST: json.dumps(said), PUZZLE: saved.folder.text(PUZZLE)}
+    if said["command"] == BUILDS:
+        _, theorem, links = read_chain(saved)
+        return files | for_the_checker(saved.document.data, theorem, links)
+    gadget = saved.gadget
+    return files | {
+        **({PUZZLE: write_document(gadget.document)} if is_migrated else {}),
         **model_file(gadget.document),
         **drawings_file(gadget, answer.get("claim", "")),
     }

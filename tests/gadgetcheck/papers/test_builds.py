@@ -1,9 +1,12 @@
 """Each way in which a chain of lemmas could seem to prove a theorem that it does not."""
 
+import json
 import random
+import tomllib
 from itertools import permutations, product
 
 import pytest
+import tomli_w
 
 import gadgetcheck
 from puzzles.model.machines import Machine, Transition
@@ -353,3 +356,59 @@ def test_matching_against_every_naming():
         assert (match(*pair, False), match(*pair, True)) == expected
         seen.add(expected)
     assert len(seen) == 3
+
+
+@pytest.fixture
+def certificate(theorem, tmp_path):
+    options = {"certificate": tmp_path / "proof"}
+    theorem("dicrumbler", DOORS, options=options, Last=dicrumbler(), First=diode())
+    return tmp_path / "proof" / "01-theorem"
+
+
+def test_the_certificate_holds_the_chain(certificate):
+    links = tomllib.loads((certificate / "puzzle.toml").read_text())["links"]
+    assert [link["lemma"] for link in links] == ["First", "Last"]
+    rechecks = gadgetcheck.recheck(certificate.parent)
+    assert [each.verdict for each in rechecks] == ["confirmed"] * 5
+    assert "builds dicrumbler from self-closing-door, 1-toggle" in rechecks[0].reason
+    assert rechecks[0].unchecked == ([] if rechecks[0].independent else ["drawings.json"])
+
+
+def test_recheck_believes_nothing_of_a_chain(certificate):
+    def first_link_gone(document, manifest):
+        del document["links"][0], manifest["evidence"][0]
+        for file in certificate.glob("link2-*"):
+            file.with_name(file.name.replace("link2", "link1")).write_text(file.read_text())
+
+    def gadget(document):
+        return document["links"][0]["gadget"]
+
+    forgeries = [
+        ("no chain", first_link_gone),
+        ("no chain", lambda d, m: d["from"].pop()),
+        ("no chain", lambda d, m: d["builds"].update(state="closed")),
+        ("no claim planar", lambda d, m: gadget(d)["claims"].pop()),
+        ("the key while", lambda d, m: gadget(d)["claims"][0].update({"while": "true"})),
+        ("the link", lambda d, m: gadget(d).update(joins=["p.button = p.b"])),
+        ("does not prove the link", lambda d, m: m["evidence"][0].update(queries=[])),
+        ("one record", lambda d, m: m["evidence"].pop()),
+        ("no simulates claim", lambda d, m: d["links"][0].update(claim="planar")),
+        ("its own rules", lambda d, m: d["from"].append("grid")),
+        ("the answer's claim", lambda d, m: d.update(name="Another")),
+    ]
+    files = {file: file.read_text() for file in certificate.iterdir()}
+    puzzle, answer = certificate / "puzzle.toml", certificate / "certificate.json"
+    for complaint, forge in forgeries:
+        forge(document := tomllib.loads(files[puzzle]), manifest := json.loads(files[answer]))
+        puzzle.write_text(tomli_w.dumps(document))
+        answer.write_text(json.dumps(manifest))
+        (recheck,) = gadgetcheck.recheck(certificate)
+        assert (recheck.verdict, complaint in recheck.reason) == ("rejected", True), recheck.reason
+        for file, text in files.items():
+            file.write_text(text)
+
+
+def test_an_unknown_theorem_is_listed_without_a_certificate(theorem, tmp_path):
+    theorem("dicrumbler", DOORS, options={"certificate": tmp_path / "proof"}, Last=dicrumbler())
+    first, *rest = gadgetcheck.recheck(tmp_path / "proof")
+    assert (first.verdict, NEEDS_A_DIODE in first.reason, all(rest)) == ("unknown", True, True)
