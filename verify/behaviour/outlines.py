@@ -31,7 +31,7 @@ from verify.behaviour.visits import Ends, Visits
 from verify.engines.search.space import CELLS_OF_OVERHEAD, remembering
 
 # A system whose positions have no more cells than this in all is searched as it is.
-FEW_CELLS = 400_000
+FEW_CELLS = 500_000
 # A sub-system whose machine takes more to work out is left in its pieces.
 MOST_BYTES_FOR_A_MACHINE = 64 << 20
 MOST_REAL_MOVES = 1_000_000
