@@ -10,8 +10,8 @@ puzzle.toml as it was written, lists the positions by a search of its own, and h
 certificate.json against them. It shares no code with the prover. From top to bottom:
 
     1. Searching, and predicates     4. Questions about plays     7. The drawing
-    2. The rules of each family      5. What each claim means     8. Answers and folders
-    3. Gadgets, and their plays      6. Contracts
+    2. The rules of each family      5. What each claim means     8. Theorems
+    3. Gadgets, and their plays      6. Contracts                 9. Answers and folders
 """
 
 import json
@@ -24,7 +24,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from functools import cache, partial
 from hashlib import sha256
-from itertools import chain, combinations, count, groupby, pairwise, product
+from itertools import chain, combinations, count, groupby, pairwise, permutations, product
 from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -160,7 +160,8 @@ class Puzzle:
     machines: dict[str, Machine] = field(default_factory=dict)
     place: dict[str, str] = field(default_factory=dict)
     open_at: dict[str, str] = field(default_factory=dict)
-    figures: dict[str, "Gadget"] = field(default_factory=dict)  # Parts that are boards or graphs.
+    figures: dict[str, "Gadget"] = field(default_factory=dict)  # Parts that stand for a machine.
+    settings: Table = field(default_factory=dict)  # The cells of each part, in each of its states.
 
 
 def written_moves(texts: Iterable[str]) -> Iterator[Move]:
@@ -193,7 +194,6 @@ DIRECTIONS = {"left": (0, -1), "right": (0, 1), "up": (-1, 0), "down": (1, 0)}
 SIDES = {"top": "up", "right": "right", "bottom": "down", "left": "left"}
 CLOCKWISE = list(SIDES.values())
 BACK = {"left": "right", "right": "left", "up": "down", "down": "up"}
-MORE_CORRIDOR = 0  # Longer corridors change no verdict. The tests raise this to see that.
 
 
 class Rewrite(NamedTuple):
@@ -311,7 +311,7 @@ def dig_corridors(puzzle: Puzzle, table: Table, rewrites: list[Rewrite], leads: 
         ends = [rewrite.before[:0:-1] for rewrite in rewrites if rewrite.direction == out]
         ends += [rewrite.before[:-1] for rewrite in rewrites if rewrite.direction == BACK[out]]
         clear = (n for end in ends for n in range(len(end) + 1) if {*end[:n]} <= {*here})
-        corridor = [f"{name}.{n + 1}" for n in range(max([1, *clear]) + MORE_CORRIDOR)]
+        corridor = [f"{name}.{n + 1}" for n in range(max([1, *clear]))]
         leads[named(beside(square, out)), BACK[out]] = ""  # A wall that stood here is out of sight.
         for near, far in pairwise([named(square), *corridor]):
             leads[near, out], leads[far, BACK[out]] = far, near
@@ -342,25 +342,29 @@ def machine(table: Table, folder: "Folder") -> Puzzle:
 
 def system(table: Table, folder: "Folder") -> Puzzle:
     machines, figures, joins = dict[str, Machine](), dict[str, Gadget](), list[list[str]]()
-    ends = {}  # For each port of a part as it is written, one of an innermost part.
+    ends, settings = {}, {}  # For each port of a part as it is written, one of an innermost part.
     for part in table["parts"]:
         only_keys(part, "name gadget state mirrored")
         name, gadget = part["name"], Gadget(part["gadget"], folder)
-        plays, inner = from_one_state(gadget, part.get("state")), gadget.puzzle
+        others = (each.get("parts", {}).get(name) for each in table.get("states", {}).values())
+        plays, inner = from_states(gadget, part.get("state"), *filter(None, others)), gadget.puzzle
         is_odd = gadget.goal or plays.assumed or any(gadget.slips.values())
         require(not is_odd and is_tight(plays), f"{name} cannot be a part")
-        figures |= {f"{name}.{own}": figure for own, figure in inner.figures.items()}
-        if gadget.family == "system":  # It is taken apart.
-            (start,) = plays.starts.values()
-            for own, each in inner.machines.items():
-                machines[f"{name}.{own}"] = each._replace(start=start[gadget.number[own]])
+        if gadget.family == "system" and "checks" not in gadget.table:  # It is taken apart.
+            figures |= {f"{name}.{own}": figure for own, figure in inner.figures.items()}
             joins += ([f"{name}.{end}", f"{name}.{place}"] for end, place in inner.place.items())
+            cells = {f"{name}.{own}": each for own, each in inner.machines.items()}
+            values = {state: position[:-1] for state, position in plays.starts.items()}
         else:
-            machines[name] = machine_of(plays)
-            figures |= {} if gadget.family == "machine" else {name: gadget}
-        ports = inner.open_at or {port: port for port in machines[name].ports}
-        for port in reversed(ports) if part.get("mirrored") else ports:
-            ends[f"{name}.{port}"] = f"{name}.{ports[port]}"
+            lone, called = machine_of(plays)
+            figures |= {name: gadget} if lone.start.startswith("#") else {}
+            cells, inner = {name: lone}, Puzzle({}, [], open_at={port: port for port in lone.ports})
+            values = {state: (called[position],) for state, position in plays.starts.items()}
+        settings[name] = {state: dict(zip(cells, values[state], strict=True)) for state in values}
+        first, *_ = settings[name].values()
+        machines |= {cell: each._replace(start=first[cell]) for cell, each in cells.items()}
+        for port in reversed(inner.open_at) if part.get("mirrored") else inner.open_at:
+            ends[f"{name}.{port}"] = f"{name}.{inner.open_at[port]}"
     written = [[end.strip() for end in join.split("=")] for join in listed(table.get("joins"))]
     ports = {new: old.strip() for new, old in table.get("rename", {}).items()}
     used = {*chain(*written), *map(str.strip, listed(table.get("sealed"))), *ports.values()}
@@ -368,7 +372,7 @@ def system(table: Table, folder: "Folder") -> Puzzle:
         ports = dict(sorted((ports | rest).items(), key=lambda port: list(ends).index(port[1])))
     joins += ([ends[end] for end in join] for join in written)
     puzzle = joined_up(machines, joins, {new: ends[old] for new, old in ports.items()})
-    puzzle.figures = figures
+    puzzle.figures, puzzle.settings = figures, settings
     return puzzle
 
 
@@ -401,10 +405,10 @@ def joined_up(machines: dict[str, Machine], joins: list[list[str]], ports: Table
 NOT_THE_RULES = "format title define states starts assume claims glued positions"
 FAMILIES = {
     "rules": (rules, "cells moves values legal counts"),
-    "grid": (grid, "board legend rules agent checks"),
-    "push-1": (grid, "board checks"),
-    "machine": (machine, "start transitions checks"),
-    "system": (system, "parts joins sealed rename"),
+    "grid": (grid, "board legend rules agent checks reserved"),
+    "push-1": (grid, "board checks reserved"),
+    "machine": (machine, "start transitions checks reserved"),
+    "system": (system, "parts joins sealed rename checks reserved"),
 }
 
 
@@ -433,21 +437,23 @@ class Gadget:
         self.goal = table.get("goal", {}).get("reach") or puzzle.goal
         self.won = self.test(self.goal) if self.goal else lambda position: False
         self.ports = [] if self.family == "machine" else table.get("ports", [])
-        self.ways = {way.name: way for way in puzzle.ways}
+        # Only the checks pass through reserved ports, so they are made on a twin that has none.
+        self.ways = {w.name: w for w in puzzle.ways if w.port not in listed(table.get("reserved"))}
+        barred = {m for w in puzzle.ways if w.name not in self.ways for m in (*w.enter, *w.leave)}
+        twin = {key: table[key] for key in table.keys() - {"reserved", "checks"}}
+        self.unreserved: Gadget = Gadget(twin, folder, puzzle) if "reserved" in table else self
         for port in self.ports:
             only_keys(port, "name vertices stubs inward neighbour")
             if "inward" in port:
                 self.ways[port["name"]] = Way(port["name"], port["name"], inward=port["inward"])
         self.led_by = defaultdict(list)  # The moves and their other needs, by their first need.
-        for move in puzzle.moves:
+        for move in (move for move in puzzle.moves if move.name not in barred):
             cell = next(iter(move.needs or move.sets))
             needs = [(self.number[cell], values) for cell, values in move.needs.items()]
             for value in move.needs.get(cell, puzzle.values[cell]):
                 self.led_by[self.number[cell], value].append((move, needs[1:]))
         self.name_the_states()
-        self.is_sound: Test = bool
-        if "checks" in table:
-            self.is_sound = postselection(self)
+        self.is_sound: Test = postselection(self) if "checks" in table else bool
 
     def atom(self, name: str, *words: str) -> Test:
         if (written := f"{name}({', '.join(words)})") in self.puzzle.atoms:
@@ -544,8 +550,10 @@ class Gadget:
 
     def made_by(self, recipe: Table, earlier: Table) -> list[Position]:
         """A state's positions before the neighbours play: one, unless edges are left open."""
-        only_keys(recipe, "from play walk turn set")
+        only_keys(recipe, "from play walk turn set parts")
         bases = earlier[recipe["from"]] if "from" in recipe else [(*self.puzzle.drawn.values(),)]
+        for part, state in recipe.get("parts", {}).items():
+            bases = [self.changed(bases[0], self.puzzle.settings[part][state])]
         terms = [*map(self.test, re.split(r"\sand\s", recipe.get("set", "true")))]
         options = [{}, *({c: v} for c, values in self.puzzle.values.items() for v in values)]
         for n in range(len(terms)):  # Each term that is false changes one cell.
@@ -619,11 +627,16 @@ class Plays:
         return other
 
 
-def from_one_state(gadget: Gadget, state: str | None) -> Plays:
-    """The plays of a part, or of what is simulated. The state is by default its first."""
-    plays = Plays(gadget, {"from": (name := state or gadget.starts[0])})
-    require(name in plays.starts, f"the state {name} is broken or ruled out")
-    return plays.but(starts={name: plays.starts[name]})
+def unrestricted(gadget: Gadget, starts: dict[str, Position]) -> Plays:
+    return Plays(gadget, {"without": "checks"}).but(starts=starts, assumed=[], kept=[])
+
+
+def from_states(gadget: Gadget, *states: str | None) -> Plays:
+    """The plays of a part, or of what is simulated. A state is by default its first."""
+    plays = Plays(gadget, {})
+    starts = {name: gadget.states[name][name] for name in (s or gadget.starts[0] for s in states)}
+    require(all(map(plays.keeps, starts.values())), "it starts broken, or against its assumptions")
+    return plays.but(starts=starts)
 
 
 # 4. Questions about plays
@@ -770,7 +783,7 @@ def making(plays: Plays, texts: list[str], wanted: bool = False, gate: Any = Non
 def postselection(gadget: Gadget) -> Test:
     """Whether the agent can still leave the gadget in a position that passes its checks."""
     starts = {label: p for each in gadget.states.values() for label, p in each.items()}
-    plays, earlier = Plays(gadget, {}).but(starts=starts, assumed=[], kept=[]), defaultdict(list)
+    plays, earlier = unrestricted(gadget, starts), defaultdict(list)
     if not is_tight(plays):
         gadget.slips["its checks mean nothing while it can leak"] = True
         return bool
@@ -778,35 +791,39 @@ def postselection(gadget: Gadget) -> Test:
         for step in plays.steps(position):
             earlier[step.after].append(position)
     resting = set(filter(gadget.test(gadget.puzzle.away), plays.positions()))
-    checks = {p: making(plays.but(starts={"": p}), listed(gadget.table["checks"])) for p in resting}
-    passing = {position for position in resting if checks[position].shortest() < inf}
+    checks = making(unrestricted(gadget.unreserved, {}), listed(gadget.table["checks"]))
+    trials = {p: checks._replace(plays=checks.plays.but(starts={"": p})) for p in resting}
+    leaks = (t._replace(sought=lambda p, _: p[-1].startswith("leak.")) for t in trials.values())
+    require(all(leak.shortest() == inf for leak in leaks), "making the checks can cause a leak")
+    passing = {position for position in resting if trials[position].shortest() < inf}
     sound = reach(passing, earlier.__getitem__)
     require(resting & sound == passing, "a broken state can be mended")
     return sound.__contains__
 
 
-def machine_of(plays: Plays) -> Machine:
-    """What a part stands for. The states of a board or graph are its positions, by number."""
-    gadget, (start,), gate = plays.gadget, plays.starts.values(), gates(plays.gadget)
-    if lone := gadget.puzzle.machines.get(""):
+def machine_of(plays: Plays) -> tuple[Machine, dict[Position, str]]:
+    """What a part stands for, and the state of that for each of the part's positions at rest."""
+    gadget, (start, *_), gate = plays.gadget, plays.starts.values(), gates(plays.gadget)
+    if (lone := gadget.puzzle.machines.get("")) and gadget is gadget.unreserved:
         kept = [t for t in lone.transitions if all(plays.keeps((s, "outside")) for s in t[::3])]
-        return Machine(lone.ports, start[0], kept)
+        return Machine(lone.ports, start[0], kept), {p: p[0] for p in plays.starts.values()}
     resting = filter(gadget.test(gadget.puzzle.away), plays.positions())
     name, transitions = {position: f"#{n}" for n, position in enumerate(resting)}, []
     for source, entry in product(name, {*gate.values()}):
         for exit, targets in traversed(plays, gate, [source], entry).items():
             transitions += [(name[source], entry, exit, name[target]) for target in targets]
-    return Machine(port_order(gadget, gate), name[start], transitions)
+    return Machine(port_order(gadget, gate), name[start], transitions), name
 
 
 # 5. What each claim means
 
 NARROWING = "from start while closed without"
 # The keys that each kind of claim may have. One that has none is not about the gadget's own plays.
-KINDS = dict.fromkeys(["never", "reachable", "progress", "rest", "implements"], NARROWING)
-KINDS |= dict.fromkeys(["possible_in", "behaves_as", "possible", "impossible"], NARROWING)
+KINDS = dict.fromkeys(["reachable", "progress", "rest", "implements", "possible_in"], NARROWING)
+KINDS |= dict.fromkeys(["behaves_as", "possible", "impossible"], NARROWING)
 KINDS |= {"dead_end": f"{NARROWING} when may_leave", "never_useful": f"{NARROWING} when"}
-KINDS |= {"simulates": f"{NARROWING} any_order", "meets": "", "planar": "", "valid_vertices": ""}
+KINDS |= {"never": f"{NARROWING} on_the_way_to", "simulates": f"{NARROWING} any_order"}
+KINDS |= {"meets": "", "planar": "", "valid_vertices": ""}
 
 
 class Meaning:
@@ -845,6 +862,11 @@ class Meaning:
     def asked_by(self, kind: str, said: Any) -> Iterable[Question]:
         gadget, plays = self.gadget, self.plays
         match kind:
+            case "never" if "on_the_way_to" in self.claim:  # It remembers having passed `said`.
+                bad, aim = gadget.test(said), gadget.test(self.claim["on_the_way_to"])
+                self.vacuous["no play gets there"] = not plays.ever_make(None, aim)
+                seen = Question(plays, lambda now, was: aim(now) and (was or bad(now)))
+                return [seen._replace(remember=lambda was, before, _: [was or bad(before)])]
             case "never" | "reachable":
                 return [reaching(plays, gadget.test(said), wanted=kind == "reachable")]
             case "progress":
@@ -1009,7 +1031,7 @@ class Meaning:
             ports = keys.get("ports") or port_order(gadget, gates(gadget))
             keys = {"gadget": {"puzzle": "machine", "ports": ports} | keys}
         only_keys(keys, "gadget name state rename")
-        theirs = from_one_state(other := Gadget(keys["gadget"], gadget.folder), keys.get("state"))
+        theirs = from_states(other := Gadget(keys["gadget"], gadget.folder), keys.get("state"))
         our_name = {their: our for our, their in keys.get("rename", {}).items()}
         names = [*our_name, *(way.port for way in gadget.ways.values())]
         their_gate = {way: our_name.get(gate, gate) for way, gate in gates(other, names).items()}
@@ -1069,7 +1091,7 @@ class Contract:
 
     def questions(self) -> Iterator[Question]:
         gadget, table, faults = self.gadget, self.table, self.meaning.faults
-        puzzle, ours = gadget.puzzle, [port["name"] for port in gadget.ports] or list(gadget.ways)
+        puzzle, ours = gadget.puzzle, list(dict.fromkeys(gates(gadget).values()))
         vertices = [*chain(*puzzle.model.get("vertices", {}).values())]
         is_shared = gadget.family.endswith("subway-shuffle") and len({*vertices}) < len(vertices)
         said = [rule.get("forbid") for rule in table.get("guarantees", [])]
@@ -1085,7 +1107,7 @@ class Contract:
             faults["it is not planar"] = not (is_in_order and is_planar(gadget))
         if table.get("valid_vertices"):
             faults["a vertex is not valid"] = not has_valid_vertices(gadget)
-        plays = Plays(gadget, {}).but(starts=starts, assumed=[], kept=[])
+        plays = unrestricted(gadget, starts)
         has_special = puzzle.ways and "special(outside)" in puzzle.atoms
 
         def is_breach(position: Position, stage: Stage | None) -> Any:
@@ -1274,7 +1296,7 @@ def port_order(gadget: Gadget, gate: Table) -> list[str]:
         lines += board.keys() & {beside((row, column), out, far + 1) for far in range(len(board))}
     is_clear = len({*lines} - floor_of(gadget)) == len(lines)
     require(is_clear, "the order of the ports cannot be read off the board", CannotTell)
-    order = [name for name, _ in groupby(gate[way] for way in sorted(rim, key=rim.__getitem__))]
+    order = [name for name, _ in groupby(gate[way] for way in sorted(gate, key=rim.__getitem__))]
     return order[:-1] if order[0] == order[-1] else order
 
 
@@ -1294,9 +1316,9 @@ def coast_order(gadget: Gadget) -> list[str]:
 
 def is_planar(gadget: Gadget, is_a_part: bool = False) -> bool:
     """With its ports on the outside, in order. A board lies as it lies; a graph may be redrawn."""
-    puzzle = gadget.puzzle
-    if any("inward" in port for port in gadget.ports):
-        return False
+    gadget, puzzle = gadget.unreserved, gadget.puzzle
+    if gadget.family == "machine" or any("inward" in port for port in gadget.ports):
+        return gadget.family == "machine"
     if "board" in gadget.table:
         height, width = max(squares(gadget.table))
         walls = {*product(range(height + 2), range(width + 2))} - floor_of(gadget)
@@ -1352,7 +1374,81 @@ def is_kuratowski(paths: list[list[str]], graph: set[frozenset[str]]) -> bool:
     return is_apart and is_there and any(links == {*map(frozenset, shape)} for shape in shapes)
 
 
-# 8. Answers and folders
+# 8. Theorems
+
+
+def confirm_theorem(table: Table, folder: "Folder", answer: Table) -> None:
+    """Each link builds a machine out of the family, the given machines and those built before."""
+    only_keys(table, "format name planar builds from links")
+    require((answer["claim"], answer["verdict"]) == (table["name"], "proved"), "it is no proof")
+    family, planar = (
+        [each for each in table["from"] if isinstance(each, str)],
+        table.get("planar", True),
+    )
+    require(not (family[1:] or {*family} & {*FAMILIES} - {"push-1"}), "it may choose its rules")
+    given = [Gadget(each["gadget"], folder) for each in table["from"] if each not in family]
+    starts = [Plays(each, {"from": each.named}).one_by_one() for each in given]
+    built = [(plays, gates(plays.gadget)) for plays in chain(*starts)]
+
+    def is_built(plays: Plays) -> bool:
+        return not plays.assumed and any(matches(*each, plays, planar) for each in built)
+
+    def is_supplied(gadget: Gadget, state: str | None) -> bool:
+        if gadget.family != "system":
+            is_drawn = (
+                not planar or "board" not in gadget.table or has_whole_ports(gadget.unreserved)
+            )
+            return is_drawn and (gadget.family in family or is_built(from_states(gadget, state)))
+        only_keys(
+            recipe := gadget.table.get("states", {}).get(state or gadget.starts[0], {}), "parts"
+        )
+        states = {part["name"]: part.get("state") for part in gadget.table["parts"]} | recipe.get(
+            "parts", {}
+        )
+        return all(
+            is_supplied(Gadget(p["gadget"], folder), states[p["name"]])
+            for p in gadget.table["parts"]
+        )
+
+    for link in table.get("links", []):
+        gadget, claim = (
+            Gadget(link["gadget"], folder),
+            claims_by_name(link["gadget"])[link["claim"]],
+        )
+        allowed = {"name", "simulates", "from", *["any_order"] * (not planar)}
+        require({key for key in claim if claim[key]} <= allowed, "a link is narrowed")
+        confirm_claim(gadget, {"claim": link["claim"], "verdict": "proved"})
+        ours, theirs, *_ = Meaning(gadget, claim).questions
+        require(not (ours.plays.assumed or theirs.plays.assumed), "a link rests on an assumption")
+        require(not planar or is_planar(gadget, is_a_part=True), "a link is not planar")
+        require(any(is_supplied(gadget, state) for state in ours.plays.starts), "a part is missing")
+        built.append((theirs.plays, theirs.gate or {}))
+    only_keys(aim := table["builds"], "gadget name state")
+    require(
+        is_built(from_states(Gadget(aim["gadget"], folder), aim.get("state"))), "it is not built"
+    )
+
+
+def matches(one: Plays, gate: Table, other: Plays, planar: bool) -> bool:
+    """Whether they allow the same traversals, under some naming of the other's ports."""
+    ours, theirs = port_order(one.gadget, gate), port_order(other.gadget, gates(other.gadget))
+    for order in map(list, permutations(ours)) if len(ours) == len(theirs) else ():
+        names = {way: order[theirs.index(port)] for way, port in gates(other.gadget).items()}
+        both = (
+            unsimulated(*each) for each in [(one, gate, other, names), (other, names, one, gate)]
+        )
+        if (same_order(order, ours) or not planar) and all(q.shortest() == inf for q in both):
+            return True
+    return False
+
+
+def has_whole_ports(board: Gadget) -> bool:
+    """Whether the ways of each port lie next to each other, so that one hallway can join them."""
+    ports = [board.ways[way].port for way in coast_order(board)]
+    return sum(a != b for a, b in pairwise(ports + ports[:1])) <= len({*ports})
+
+
+# 9. Answers and folders
 
 
 def confirm_solution(gadget: Gadget, answer: Table) -> None:
@@ -1449,8 +1545,13 @@ class Folder:
         both = sha256("\0".join(self.texts.values()).encode()).hexdigest()
         is_known = manifest["format"] in (1, 2) and table.get("format", 1) == 1
         require(is_known, "it has a later format", CannotTell)
-        confirm = {"solve": confirm_solution, "check": confirm_claim}[manifest["command"]]
-        confirm(Gadget(table, self), answer := manifest["answer"])
+        command, answer = manifest["command"], manifest["answer"]
+        if command == "builds":
+            confirm_theorem(table, self, answer)
+        else:
+            {"solve": confirm_solution, "check": confirm_claim}[command](
+                Gadget(table, self), answer
+            )
         require(digest in (None, both), "it is not what the run listed")
         trusted = ", with the cells, moves and atoms of model.json" * ("model.json" in self.texts)
         return f"{answer.get('claim', 'the puzzle')}: {answer['verdict']}{trusted}"

@@ -85,6 +85,7 @@ def by_the_checker(rng, family):
         twin = motion.machine(rng, motion.port_names(table)) if rng.random() < 0.5 else table
         rival = {"gadget": deepcopy(twin)}
         motion.add_checks(rng, table)
+        rival = None if "reserved" in table else rival
     try:
         atoms = motion.atoms_of(gadget_of(table | {"claims": []}))
     except checker.Rejected:  # Then the product must prove nothing of it either.

@@ -6,6 +6,7 @@ from tests.naive.gadgets import ATOM, Gadget, arguments, listed
 from tests.naive.rules import Edge, Invalid, Logic, edge
 
 PREDICATES = ("never", "reachable", "progress", "rest", "start", "while", "when", "always")
+PREDICATES += ("on_the_way_to",)
 
 
 def written(each):

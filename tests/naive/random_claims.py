@@ -132,6 +132,10 @@ class Author:
         self.refresh()
 
     def recipe(self, states):
+        parts = [each for each in self.flat.get("parts", []) if "start" in each["gadget"]]
+        if parts and self.chance(0.5):
+            name, gadget = (part := self.rng.choice(parts))["name"], part["gadget"]
+            return {"parts": {name: self.rng.choice(gadget["transitions"]).split()[0]}}
         recipe = {"from": self.rng.choice(list(states))} if states and self.chance(0.5) else {}
         bases = self.gadget.states[recipe["from"]].values() if recipe else [drawn(self.gadget)]
         if not bases:
@@ -265,6 +269,8 @@ class Author:
         if kind == "simulates":
             keys |= {"any_order": True} if self.chance(0.3) else {}
             return keys | {kind: self.simulated(self.plays(keys), other)}
+        if kind == "never" and self.chance(0.3):
+            keys["on_the_way_to"] = self.predicate("and")
         if kind == "changes":
             return keys | {"implements": self.changes()}
         if kind == "machine":

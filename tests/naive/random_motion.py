@@ -3,7 +3,7 @@
 from itertools import product
 
 from tests.naive.random_puzzles import picture, subway, unit_board
-from tests.naive.rules import SIDES, Invalid, cell
+from tests.naive.rules import SIDES, Invalid, cell, rules_of
 
 LEGEND = {"@": "agent", "$": "block", ".": "empty", "#": "wall", "a": "apple", "&": "laden"}
 # Pulling, pushing two, climbing over, eating, bracing against a wall, and a second guise.
@@ -69,10 +69,12 @@ def machine(rng, ports=None):
 def part(rng, depth):
     kind = rng.choices(["machine", "grid", "system", "tokens"], (7, 2, 1.5 * depth, 0.7))[0]
     if kind == "system":
-        return system(rng, depth - 1)
+        add_checks(rng, table := system(rng, depth - 1), 0.2)
+        return table
     if kind == "tokens":
         table = rng.choice([subway, unit_board])(rng, 2)
-        if {"goal", "exit", "bubbles"} & table.keys() or "." in table.get("board", ""):
+        rules = rules_of(table)
+        if {"goal", "exit", "bubbles"} & table.keys() or not rules.waiting(rules.drawn):
             raise Invalid("it is no part")
         return table
     table = machine(rng) if kind == "machine" else open_grid(rng)
@@ -105,13 +107,17 @@ def system(rng, depth=1):
 
 def port_names(table):
     ports = table.get("rename") or table["ports"]
-    return [port if isinstance(port, str) else port["name"] for port in ports]
+    names = [port if isinstance(port, str) else port["name"] for port in ports]
+    return [name for name in names if name not in table.get("reserved", [])]
 
 
 def add_checks(rng, table, probability=0.3):
-    if table["puzzle"] != "system" and rng.random() < probability:
+    if rng.random() < probability:
         names = port_names(table)
-        table["checks"] = [" > ".join(rng.choices(names, k=2)) for _ in range(rng.randint(1, 2))]
+        checks = [rng.choices(names, k=2) for _ in range(rng.randint(1, 2))]
+        table["checks"] = [" > ".join(check) for check in checks]
+        if len(names) > 2 and rng.random() < 0.4:
+            table["reserved"] = [rng.choice(rng.choice(checks))]
 
 
 def atoms_of(gadget):

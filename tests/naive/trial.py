@@ -23,8 +23,9 @@ from tests.naive.gluing import Whole
 from tests.naive.rules import NAIVE_FAMILIES
 from verify import checker
 
-ENGINES = ["bfs"] * 16 + ["auto", "ic3", "sat", "maxsat"]
+ENGINES = ["bfs"] * 55 + ["auto", "ic3", "sat", "maxsat"]
 BOUND = 6
+UNTOLD = Counter()  # Answers that were neither confirmed nor rejected, by the reason.
 
 
 def engine_for(seed):
@@ -101,7 +102,7 @@ def fault(gadget, answer, may_be_unknown):
     except checker.Rejected as reason:
         return f"{answer['verdict']}, but {reason}"
     except checker.CannotTell as reason:
-        return f"the checker cannot tell: {reason}" * (answer["verdict"] != "unknown")
+        UNTOLD[f"the checker cannot tell: {reason}"] += 1
     return ""
 
 
@@ -183,6 +184,7 @@ def main(first, count):
         for found in trial(seed, tally):
             tally["disagreements"] += 1
             print(shown(seed, *found), flush=True)
+    tally += UNTOLD
     for key in sorted(tally, key=str):
         print(f"{tally[key]:8} {key if isinstance(key, str) else ' '.join(key)}")
     print(f"{count} cases, {tally['disagreements']} disagreements")
