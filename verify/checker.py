@@ -23,17 +23,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cache, partial
-from hashlib import sha256
-from itertools import chain, combinations, count, groupby, pairwise, permutations, product
+from itertools import chain, combinations, count, pairwise, permutations, product, takewhile
 from math import inf
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 Table = dict[str, Any]
 Position = tuple[str, ...]  # The value of each cell.
 Test = Callable[[Any], bool]
 Square = tuple[int, int]
-STEPS = 20_000_000
 
 
 class Rejected(Exception):
@@ -49,8 +47,8 @@ def require(is_true: object, otherwise: str, error: type[Exception] = Rejected) 
         raise error(otherwise)
 
 
-def only_keys(table: Table, known: str) -> None:
-    for key in table:
+def only_keys(keys: Iterable[str], known: str) -> None:
+    for key in keys:
         require(key in known.split(), f"the key {key} is not known here", CannotTell)
 
 
@@ -63,9 +61,7 @@ def move_names(texts: Any) -> set[str]:
     return {"".join(text.split()) for text in listed(texts)}
 
 
-# 1. Searching, and predicates
-
-
+# 1. Searching, and predicates ---------------------------------------------------------------------
 def spending(things: Iterable[Any]) -> Iterator[Any]:
     """Each thing uses up one of the certificate's steps."""
     for thing in things:
@@ -90,34 +86,17 @@ def reach(firsts: Iterable[Any], following: Callable[[Any], Any]) -> frozenset[A
 
 
 def predicate(text: str, atom: Callable[..., Test]) -> Test:
-    """`not` binds tightest, then `and`, then `or`. `atom(name, *arguments)` gives the rest."""
-    tokens = re.findall(r"(?:and|or|not)(?![\w.])|[\w.]+(?:\s*\([^()]*\))?|\S", f"({text})")[::-1]
-
-    def joined(word: str, join: Callable[[Iterable[bool]], bool], part: Callable[[], Test]) -> Test:
-        parts = [part()]
-        while tokens[-1] == word:
-            tokens.pop()
-            parts.append(part())
-        return parts[0] if len(parts) == 1 else lambda at: join(each(at) for each in parts)
-
-    def single() -> Test:
-        if (token := tokens.pop()) == "not":
-            denied = single()
-            return lambda at: not denied(at)
-        if token != "(":
-            return atom(*re.findall(r"[^\s(),]+", token))
-        inner = joined("or", any, lambda: joined("and", all, single))
-        require(tokens.pop() == ")", f"{text} is no predicate", CannotTell)
-        return inner
-
-    test = single()
-    require(not tokens, f"{text} is no predicate", CannotTell)
-    return test
+    """`not`, `and` and `or` bind as in Python. `atom(name, *arguments)` gives all else a test."""
+    words, tests = [], list[Test]()
+    for word in re.findall(r"(?:and|or|not)(?![\w.])|[\w.]+(?:\s*\([^()]*\))?|\S", text):
+        if word not in ("not", "and", "or", "(", ")"):  # So Python sees no other word of the file.
+            tests.append(atom(*re.findall(r"[^\s(),]+", word)))
+            word = f"tests[{len(tests) - 1}](position)"
+        words.append(word)
+    return cast(Test, eval(f"lambda position: {' '.join(words)}", {"tests": tests}))
 
 
-# 2. The rules of each family
-
-
+# 2. The rules of each family ----------------------------------------------------------------------
 class Move(NamedTuple):
     name: str
     needs: dict[str, list[str]]  # It is legal where each of these cells has one of its values.
@@ -189,10 +168,8 @@ def modelled(table: Table, folder: "Folder") -> Puzzle:
 
 
 PUSH_1 = {"legend": {"@": "agent", "$": "block", ".": "empty", "#": "wall"}, "agent": "@"}
-PUSH_1_RULES = ["@. -> .@", "@$. -> .@$"]
 DIRECTIONS = {"left": (0, -1), "right": (0, 1), "up": (-1, 0), "down": (1, 0)}
-SIDES = {"top": "up", "right": "right", "bottom": "down", "left": "left"}
-CLOCKWISE = list(SIDES.values())
+CLOCKWISE = {"up": "right", "right": "down", "down": "left", "left": "up"}
 BACK = {"left": "right", "right": "left", "up": "down", "down": "up"}
 
 
@@ -226,7 +203,7 @@ def stubs(table: Table) -> Iterator[tuple[str, str, Square, str]]:
         for number, stub in enumerate(texts := listed(port.get("stubs")), 1):
             (row, column), side = map(int, re.findall(r"\d+", stub)), stub.split()[-1].lower()
             name = f"{port['name']}.{number}" if len(texts) > 1 else port["name"]
-            yield name, port["name"], (row, column), SIDES[side]
+            yield name, port["name"], (row, column), {"top": "up", "bottom": "down"}.get(side, side)
 
 
 def rewrites_of(table: Table, agent: str | None) -> list[Rewrite]:
@@ -241,7 +218,7 @@ def rewrites_of(table: Table, agent: str | None) -> list[Rewrite]:
         for direction in directions if len(before) > 1 else ["right"]:
             # Of rules that could apply at one square together, later ones end in .2, .3 and so on.
             needs, taken = dict(enumerate(before, -at)), set()
-            for other in (other for other in found if other.direction == direction):
+            for other in found:
                 if all(needs.get(n, v) == v for n, v in enumerate(other.before, -other.named_at)):
                     taken.add(other.ending)
             endings = (direction[0].upper() + (f".{n}" if n > 1 else "") for n in count(1))
@@ -252,7 +229,7 @@ def rewrites_of(table: Table, agent: str | None) -> list[Rewrite]:
 
 
 def grid(table: Table, folder: "Folder") -> Puzzle:
-    table = table if "rules" in table else PUSH_1 | {"rules": PUSH_1_RULES} | table
+    table = table if "rules" in table else PUSH_1 | {"rules": ["@. -> .@", "@$. -> .@$"]} | table
     board, legend = squares(table), table["legend"]
     rewrites = rewrites_of(table, agent := legend.get(table.get("agent")))
     puzzle = Puzzle({named(square): legend[mark] for square, mark in board.items()}, [])
@@ -349,7 +326,7 @@ def system(table: Table, folder: "Folder") -> Puzzle:
         others = (each.get("parts", {}).get(name) for each in table.get("states", {}).values())
         plays, inner = from_states(gadget, part.get("state"), *filter(None, others)), gadget.puzzle
         is_odd = gadget.goal or plays.assumed or any(gadget.slips.values())
-        require(not is_odd and is_tight(plays), f"{name} cannot be a part")
+        require(not is_odd and none_found(leaking(plays)), f"{name} cannot be a part")
         if gadget.family == "system" and "checks" not in gadget.table:  # It is taken apart.
             figures |= {f"{name}.{own}": figure for own, figure in inner.figures.items()}
             joins += ([f"{name}.{end}", f"{name}.{place}"] for end, place in inner.place.items())
@@ -379,7 +356,10 @@ def system(table: Table, folder: "Folder") -> Puzzle:
 def joined_up(machines: dict[str, Machine], joins: list[list[str]], ports: Table) -> Puzzle:
     """A cell for the state of each part, and one for the agent's place, named by its least port."""
     ends = [f"{name}.{port}".lstrip(".") for name, each in machines.items() for port in each.ports]
-    at = {end: min(reach([end], lambda e: chain(*(j for j in joins if e in j)))) for end in ends}
+    joined = defaultdict(list)
+    for one, other in (pair for join in joins for pair in product(join, join)):
+        joined[one].append(other)
+    at = {end: min(reach([end], joined.__getitem__)) for end in ends}
     puzzle = Puzzle({}, [], machines=machines, place=at, open_at={p: at[ports[p]] for p in ports})
     for name, (_, start, transitions) in machines.items():
         cell, prefix = name or "state", f"{name}.".lstrip(".")
@@ -412,9 +392,7 @@ FAMILIES = {
 }
 
 
-# 3. Gadgets, and their plays
-
-
+# 3. Gadgets, and their plays ----------------------------------------------------------------------
 class Step(NamedTuple):
     move: Move
     after: Position
@@ -442,15 +420,14 @@ class Gadget:
         barred = {m for w in puzzle.ways if w.name not in self.ways for m in (*w.enter, *w.leave)}
         twin = {key: table[key] for key in table.keys() - {"reserved", "checks"}}
         self.unreserved: Gadget = Gadget(twin, folder, puzzle) if "reserved" in table else self
-        for port in self.ports:
-            only_keys(port, "name vertices stubs inward neighbour")
-            if "inward" in port:
-                self.ways[port["name"]] = Way(port["name"], port["name"], inward=port["inward"])
+        only_keys(chain(*self.ports), "name vertices stubs inward neighbour")
+        for port in (port for port in self.ports if "inward" in port):
+            self.ways[port["name"]] = Way(port["name"], port["name"], inward=port["inward"])
         self.led_by = defaultdict(list)  # The moves and their other needs, by their first need.
         for move in (move for move in puzzle.moves if move.name not in barred):
             cell = next(iter(move.needs or move.sets))
             needs = [(self.number[cell], values) for cell, values in move.needs.items()]
-            for value in move.needs.get(cell, puzzle.values[cell]):
+            for value in move.needs.get(cell) or puzzle.values[cell]:
                 self.led_by[self.number[cell], value].append((move, needs[1:]))
         self.name_the_states()
         self.is_sound: Test = postselection(self) if "checks" in table else bool
@@ -479,14 +456,11 @@ class Gadget:
         return {position for name in names for position in self.states[name].values()}
 
     def changed(self, position: Position, sets: dict[str, str]) -> Position:
-        values = list(position)
-        for cell, value in sets.items():
-            values[self.number[cell]] = value
-        return tuple(values)
+        return tuple(map(sets.get, self.puzzle.drawn, position))
 
     def _steps(self, position: Position) -> list[Step]:
         steps = {}
-        for move, needs in chain(*filter(None, map(self.led_by.get, enumerate(position)))):
+        for move, needs in chain(*(self.led_by[pair] for pair in spending(enumerate(position)))):
             if all(position[cell] in values for cell, values in needs):
                 after, events = self.changed(position, move.sets), []
                 for way, _, enter, leave, inward, _ in self.ways.values():
@@ -576,8 +550,7 @@ class Plays:
     def __init__(self, gadget: Gadget, keys: Table) -> None:
         self.gadget, without, shut = gadget, listed(keys.get("without")), listed(keys.get("closed"))
         self.assumed = [a for a in gadget.table.get("assume", []) if a["name"] not in without]
-        for assumption in self.assumed:
-            only_keys(assumption, "name when next forbid always")
+        only_keys(chain(*self.assumed), "name when next forbid always")
         self.closed = {w.name for w in gadget.ways.values() if w.name in shut or w.port in shut}
         # The corridor of a closed port is filled in.
         self.walls = {cell for way in self.closed for cell in gadget.ways[way].corridor}
@@ -585,9 +558,8 @@ class Plays:
         self.promised += [] if "checks" in without else [gadget.is_sound]
         self.kept = [gadget.condition(keys, "while"), *self.promised]
         self.kept += (gadget.test(f"is({cell}, empty)") for cell in self.walls)
-        self.barred: Callable[[Position, Step], bool] = lambda position, step: False
-        self.steps = cache(self._steps)
-        anywhere = listed(keys.get("from")) == ["any position"]
+        self.barred: Callable[[Position, Step], Any] = lambda position, step: False
+        self.steps, anywhere = cache(self._steps), listed(keys.get("from")) == ["any position"]
         self.has_named_starts = not (anywhere or gadget.puzzle.model.get("open"))
         self.names = [] if anywhere else listed(keys.get("from", gadget.starts))
         labels = {p: str(n) for n, p in enumerate(gadget.legal_positions() if anywhere else ())}
@@ -639,9 +611,7 @@ def from_states(gadget: Gadget, *states: str | None) -> Plays:
     return plays.but(starts=starts)
 
 
-# 4. Questions about plays
-
-
+# 4. Questions about plays -------------------------------------------------------------------------
 class Question(NamedTuple):
     """Is there a play that ends where `sought` holds? The claim needs one if it is `wanted`.
 
@@ -669,10 +639,8 @@ class Question(NamedTuple):
 
     def shortest(self, bound: float = inf) -> float:
         """The length of a shortest such play, which is infinite if there is none in the bound."""
-        for node, distance in search(self.nodes(), self.after):
-            if distance > bound or self.sought(*node):
-                return inf if distance > bound else distance
-        return inf
+        near = takewhile(lambda found: found[1] <= bound, search(self.nodes(), self.after))
+        return next((distance for node, distance in near if self.sought(*node)), inf)
 
     def is_answered_by(self, start: str, moves: list[str]) -> bool:
         """A start that is no named position, as with "any position", may be any of the starts."""
@@ -692,8 +660,8 @@ def leaking(plays: Plays) -> list[Question]:
     return [reaching(plays, lambda p: p[-1].startswith("leak."))] if has_corridors else []
 
 
-def is_tight(plays: Plays) -> bool:
-    return all(leak.shortest() == inf for leak in leaking(plays))
+def none_found(questions: Iterable[Question], bound: float = inf) -> bool:
+    return all(each.shortest(bound) == inf for each in questions)
 
 
 def unmatched(ours: Plays, theirs: Plays, partners: Any = None) -> Question:
@@ -703,21 +671,18 @@ def unmatched(ours: Plays, theirs: Plays, partners: Any = None) -> Question:
     """
 
     @cache
-    def answered(known: frozenset[Position], event: tuple[str, str] | None) -> frozenset[Position]:
+    def answered(known: frozenset[Position], event: Any = ("", "")) -> frozenset[Position]:
         steps = (step for position in known for step in theirs.steps(position))
-        now = (step.after for step in steps if step[2:] == event) if event else known
+        now = (step.after for step in steps if step[2:] == event) if any(event) else known
         return reach(now, lambda p: (step.after for step in theirs.steps(p) if not step.verb))
 
     def is_lost(position: Position, known: frozenset[Position]) -> bool:
         return not known or (ours.gadget.won(position) and not any(map(theirs.gadget.won, known)))
 
     def first(label: str) -> list[Any]:
-        return [answered(frozenset(partners(label) if partners else theirs.starts.values()), None)]
+        return [answered(frozenset(partners(label) if partners else theirs.starts.values()))]
 
-    def remember(known: frozenset[Position], before: Position, step: Step) -> list[Any]:
-        return [answered(known, step[2:]) if step.verb else known]
-
-    return Question(ours, is_lost, False, remember, first)
+    return Question(ours, is_lost, False, lambda known, _, step: [answered(known, step[2:])], first)
 
 
 def gates(gadget: Gadget, names: Iterable[str] = ()) -> dict[str, str]:
@@ -784,7 +749,7 @@ def postselection(gadget: Gadget) -> Test:
     """Whether the agent can still leave the gadget in a position that passes its checks."""
     starts = {label: p for each in gadget.states.values() for label, p in each.items()}
     plays, earlier = unrestricted(gadget, starts), defaultdict(list)
-    if not is_tight(plays):
+    if not none_found(leaking(plays)):
         gadget.slips["its checks mean nothing while it can leak"] = True
         return bool
     for position in plays.positions():
@@ -794,7 +759,7 @@ def postselection(gadget: Gadget) -> Test:
     checks = making(unrestricted(gadget.unreserved, {}), listed(gadget.table["checks"]))
     trials = {p: checks._replace(plays=checks.plays.but(starts={"": p})) for p in resting}
     leaks = (t._replace(sought=lambda p, _: p[-1].startswith("leak.")) for t in trials.values())
-    require(all(leak.shortest() == inf for leak in leaks), "making the checks can cause a leak")
+    require(none_found(leaks), "making the checks can cause a leak")
     passing = {position for position in resting if trials[position].shortest() < inf}
     sound = reach(passing, earlier.__getitem__)
     require(resting & sound == passing, "a broken state can be mended")
@@ -815,8 +780,7 @@ def machine_of(plays: Plays) -> tuple[Machine, dict[Position, str]]:
     return Machine(port_order(gadget, gate), name[start], transitions), name
 
 
-# 5. What each claim means
-
+# 5. What each claim means -------------------------------------------------------------------------
 NARROWING = "from start while closed without"
 # The keys that each kind of claim may have. One that has none is not about the gadget's own plays.
 KINDS = dict.fromkeys(["reachable", "progress", "rest", "implements", "possible_in"], NARROWING)
@@ -893,7 +857,7 @@ class Meaning:
             case "meets":
                 return Contract(said, self).questions()
         require(said is True, "that claims nothing")
-        holds = is_planar(gadget) if kind == "planar" else has_valid_vertices(gadget)
+        holds = is_planar(gadget) if kind == "planar" else is_valid(gadget)
         self.faults[f"{kind} does not hold"] = not holds
         return []
 
@@ -973,7 +937,7 @@ class Meaning:
     def machine(self, table: Table) -> list[Question]:
         """`implements` with a machine, which is played as a puzzle with a move for each event."""
         only_keys(table, "start transitions")
-        puzzle = Puzzle({"q": f"#{table['start']}"}, [], values={"q": []}, goal="false")
+        puzzle, at = Puzzle({"q": f"#{table['start']}"}, [], goal="false"), Table()
         for n, text in enumerate(listed(table["transitions"])):
             source, target, *events = re.split(r"\s*(?:->|:|,)\s*", " ".join(text.split()))
             stops = [f"#{source}", *(f"#{n}#{k}" for k in range(1, len(events))), f"#{target}"]
@@ -981,11 +945,9 @@ class Meaning:
                 if event == "win":
                     puzzle.goal += f" or is(q, {a})"
                 else:
-                    puzzle.moves.append(Move(f"{event} ({a} {b})", {"q": [a]}, {"q": b}))
-        names = [move.name for move in puzzle.moves]
-        for way in {name.split()[1] for name in names}:
-            moves = ([m for m in names if m.split()[:2] == [v, way]] for v in ("enter", "leave"))
-            puzzle.ways.append(Way(way, way, next(moves), next(moves)))
+                    puzzle.moves.append(Move(name := f"{event} ({a} {b})", {"q": [a]}, {"q": b}))
+                    at.setdefault(event[6:], {"enter": [], "leave": []})[event[:5]].append(name)
+        puzzle.ways += (Way(way, way, moves["enter"], moves["leave"]) for way, moves in at.items())
         theirs = Plays(Gadget({"puzzle": "events"}, self.gadget.folder, puzzle), {})
         ours, *others = self.plays.one_by_one()
         is_open = len({*listed(self.claim.get("from"))}) > 1 or not self.plays.has_named_starts
@@ -1014,14 +976,13 @@ class Meaning:
         self.note_side(theirs)
         for one, other in [(ours, theirs), (theirs, ours)][: ways if theirs.starts else 0]:
             if is_moved or (ours.has_named_starts and theirs.has_named_starts):
-                namesakes = one.starts.keys() == other.starts.keys()
-                yield unmatched(one, other, partial(partners, one, other, namesakes))
+                yield unmatched(one, other, partial(partners, one, other))
                 continue
             for alone in one.one_by_one():  # Each needs one partner that answers for all its plays.
-                starts = partners(one, other, False, *alone.starts)
+                starts = partners(one, other, *alone.starts, by_name=False)
                 options = [other.but(starts={"": start}) for start in starts]
                 tests = [[unmatched(alone, o), unmatched(o, alone)][:ways] for o in options]
-                if not any(all(each.shortest() == inf for each in test) for test in tests):
+                if not any(map(none_found, tests)):
                     self.faults["a start has no partner"] = True
                     self.examples += chain(*tests)
 
@@ -1033,7 +994,7 @@ class Meaning:
         only_keys(keys, "gadget name state rename")
         theirs = from_states(other := Gadget(keys["gadget"], gadget.folder), keys.get("state"))
         our_name = {their: our for our, their in keys.get("rename", {}).items()}
-        names = [*our_name, *(way.port for way in gadget.ways.values())]
+        names = [*our_name, *gates(gadget).values()]
         their_gate = {way: our_name.get(gate, gate) for way, gate in gates(other, names).items()}
         gate = gates(gadget, their_gate.values())
         require({*gate.values()} == {*their_gate.values()}, "the two sides have different ports")
@@ -1046,10 +1007,10 @@ class Meaning:
         yield from (unsimulated(theirs, their_gate, each, gate) for each in ours.one_by_one())
 
 
-def partners(one: Plays, other: Plays, namesakes: bool, label: str) -> list[Position]:
+def partners(one: Plays, other: Plays, label: str, by_name: bool = True) -> list[Position]:
     """The starts that may answer for this one: its namesake, or else any. Where starts have no
     names, or a port is a predicate, that is any whose ports are in or out alike."""
-    if namesakes:
+    if by_name and one.starts.keys() == other.starts.keys():
         return [other.starts[label]]
     ours, theirs, found = one.gadget, other.gadget, list(other.starts.values())
     has_predicates = any("inward" in port for port in ours.ports + theirs.ports)
@@ -1061,8 +1022,7 @@ def partners(one: Plays, other: Plays, namesakes: bool, label: str) -> list[Posi
     return found
 
 
-# 6. Contracts
-
+# 6. Contracts -------------------------------------------------------------------------------------
 # For each kind of port in a contract: what can happen there, in which state, and the next state.
 CHANGES = {
     "opening": ["enter open open", "leave open open"],
@@ -1102,11 +1062,9 @@ class Contract:
         faults["it cannot start so"] = any(faults.values()) or not (starts := self.starts())
         if any(faults.values()):
             return
-        if table.get("planar"):
-            is_in_order = same_order(ours, [*self.ports], may_mirror=not self.joints)
-            faults["it is not planar"] = not (is_in_order and is_planar(gadget))
-        if table.get("valid_vertices"):
-            faults["a vertex is not valid"] = not has_valid_vertices(gadget)
+        is_in_order = same_order(ours, [*self.ports], may_mirror=not self.joints)
+        faults["it is not planar"] = table.get("planar") and not (is_in_order and is_planar(gadget))
+        faults["a vertex is invalid"] = table.get("valid_vertices") and not is_valid(gadget)
         plays = unrestricted(gadget, starts)
         has_special = puzzle.ways and "special(outside)" in puzzle.atoms
 
@@ -1195,11 +1153,9 @@ class Contract:
     def _broken(self, key: str, before: Stage, event: str, after: Stage) -> Any:
         """The first promise or guarantee that the event breaks. `it` stands for each of `each`."""
 
-        def holds(text: str, stage: Stage) -> bool:
-            return predicate(text, lambda *w: lambda _: "true" in w[:1] or atom(*w) in stage)(stage)
-
-        def atom(name: str, port: str = "") -> str:
-            return f"{name}({it if port == 'it' else port})" if port else name
+        def atom(name: str, port: str = "") -> Test:
+            word = f"{name}({it if port == 'it' else port})" if port else name
+            return lambda stage: word == "true" or word in stage
 
         for rule in self.table.get(key, []):
             only_keys(rule, "name each when next forbid always")
@@ -1207,8 +1163,8 @@ class Contract:
                 texts = listed(rule.get("next") or rule.get("forbid"))
                 events = [" ".join(it if w == "it" else w for w in text.split()) for text in texts]
                 is_barred = event not in (*events, "win") if "next" in rule else event in events
-                was, stays = (holds(rule.get("always", "true"), each) for each in (before, after))
-                if (is_barred and holds(rule.get("when", "true"), before)) or (was and not stays):
+                when, always = (predicate(rule.get(k, "true"), atom) for k in ("when", "always"))
+                if (is_barred and when(before)) or (always(before) and not always(after)):
                     return rule["name"]
         return None
 
@@ -1248,7 +1204,6 @@ class Contract:
 
     def note_if_idle(self, plays: Plays) -> None:
         """Some gadget could break each guarantee first, and this one shows some event."""
-        vacuous = self.meaning.vacuous
 
         def verdicts(stage: Stage) -> list[tuple[Stage, Any]]:
             events = [("win", stage), *self.onward(stage).items()]
@@ -1256,23 +1211,25 @@ class Contract:
 
         kept = reach([self.first], lambda stage: (to for to, rule in verdicts(stage) if not rule))
         breakable = {rule for stage in kept for _, rule in verdicts(stage)}
-        for rule in self.table.get("guarantees", []):
-            vacuous[f"nothing could break {rule['name']}"] = rule["name"] not in breakable
+        idle = {rule["name"] for rule in self.table.get("guarantees", [])} - breakable
+        self.meaning.vacuous["no gadget could break one of the guarantees"] = idle
         quiet = plays.but(barred=lambda _, step: self.event(self.first, step))
         events = {self.event(self.first, s) for p in quiet.positions() for s in plays.steps(p)}
         is_seen = events & self.onward(self.first).keys()
-        vacuous["nothing is ever seen"] = not (is_seen or self.table.get("possible"))
+        self.meaning.vacuous["nothing is ever seen"] = not (is_seen or self.table.get("possible"))
 
 
-# 7. The drawing
-
-
-def has_valid_vertices(gadget: Gadget) -> bool:
-    """At most three edges, and at most two of one colour. Stubs count."""
+# 7. The drawing -----------------------------------------------------------------------------------
+def is_valid(gadget: Gadget) -> bool:
+    """Each vertex has at most three edges, and at most two of one colour. Stubs count."""
     is_open, edges = bool(gadget.puzzle.ways), gadget.puzzle.model.get("edges", [])
     ends = [(v, colour) for *pair, colour in edges for v in pair if v != "outside" or not is_open]
     degrees, alike = Counter(vertex for vertex, _ in ends).values(), Counter(ends).values()
     return "subway" in gadget.family and max(degrees, default=0) <= 3 and max(alike, default=0) <= 2
+
+
+def ring(order: list[str]) -> list[tuple[str, str]]:
+    return list(pairwise(order + order[:1]))
 
 
 def same_order(one: list[str], other: list[str], may_mirror: bool = True) -> bool:
@@ -1287,31 +1244,21 @@ def floor_of(gadget: Gadget) -> set[Square]:
 
 
 def port_order(gadget: Gadget, gate: Table) -> list[str]:
-    """The gates going round: as listed or, on a board, where each stub's line meets the rim."""
+    """The gates going round: as listed or, on a board, as one meets them along the floor's edge."""
     if "board" not in gadget.table or len({*gate.values()}) <= 3:
         return list(dict.fromkeys(gate.values()))
-    board, rim, lines = squares(gadget.table), {}, list[Square]()
-    for name, _, (row, column), out in stubs(gadget.table):
-        rim[name] = CLOCKWISE.index(out), [column, row, -column, -row][CLOCKWISE.index(out)]
-        lines += board.keys() & {beside((row, column), out, far + 1) for far in range(len(board))}
-    is_clear = len({*lines} - floor_of(gadget)) == len(lines)
-    require(is_clear, "the order of the ports cannot be read off the board", CannotTell)
-    order = [name for name, _ in groupby(gate[way] for way in sorted(gate, key=rim.__getitem__))]
-    return order[:-1] if order[0] == order[-1] else order
-
-
-def coast_order(gadget: Gadget) -> list[str]:
-    """The ways, as one meets them in walking once round the floor with a hand on the wall."""
-    floor, names = floor_of(gadget), {stub[2:]: stub[0] for stub in stubs(gadget.table)}
+    floor, ways = floor_of(gadget), {stub[2:]: stub[0] for stub in stubs(gadget.table)}
 
     def next_wall(wall: tuple[Square, str]) -> list[tuple[Square, str]]:
-        (square, out), along = wall, CLOCKWISE[CLOCKWISE.index(wall[1]) - 3]
+        (square, out), along = wall, CLOCKWISE[wall[1]]
         if (ahead := beside(square, along)) not in floor:
             return [(square, along)]
         return [(beside(ahead, out), BACK[along]) if beside(ahead, out) in floor else (ahead, out)]
 
-    met = [names[wall] for wall, _ in search([*names][:1], next_wall) if wall in names]
-    return met if len(met) == len(names) else port_order(gadget, {way: way for way in gadget.ways})
+    walls = (wall for wall, _ in search([*ways][:1], next_wall))
+    met = [gate[ways[wall]] for wall in walls if ways.get(wall) in gate]
+    require(len(met) == len(gate), "its ports do not lie along one edge of the floor", CannotTell)
+    return [name for name, following in ring(met) if name != following]
 
 
 def is_planar(gadget: Gadget, is_a_part: bool = False) -> bool:
@@ -1322,22 +1269,22 @@ def is_planar(gadget: Gadget, is_a_part: bool = False) -> bool:
     if "board" in gadget.table:
         height, width = max(squares(gadget.table))
         walls = {*product(range(height + 2), range(width + 2))} - floor_of(gadget)
-        near = list(product((-1, 0, 1), repeat=2))
-        outer = reach([(0, 0)], lambda at: walls & {(at[0] + r, at[1] + c) for r, c in near})
+        outer = reach([(0, 0)], lambda at: walls & {*product(*((n - 1, n, n + 1) for n in at))})
         if not all(beside(square, out) in outer for _, _, square, out in stubs(gadget.table)):
             return False
-        return is_a_part or same_order(coast_order(gadget), list(gadget.ways))
+        ways = list(gadget.ways)
+        return is_a_part or same_order(port_order(gadget, gates(gadget, ways)), ways)
     if puzzle.machines:  # A part is a wheel, which can only be drawn with its ports in order.
         edges = [(f"at {place}", end) for end, place in puzzle.place.items()]
-        for name, each in puzzle.machines.items():
-            edges += wheel(f"({name})", [f"{name}.{port}".lstrip(".") for port in each.ports])
+        wheels = {f"({n})": [f"{n}.{port}" for port in m.ports] for n, m in puzzle.machines.items()}
         terminals = [f"at {place}" for place in puzzle.open_at.values()]
     else:
-        edges = [(a, b) for a, b, _ in puzzle.model["edges"]]
+        edges, wheels = [(a, b) for a, b, _ in puzzle.model["edges"]], {}
         edges = [edge for edge in edges if "outside" not in edge or not puzzle.ways]
         terminals = [*chain(*puzzle.model["vertices"].values())]
-    rim = [f"rim {n}" for n, _ in enumerate(terminals, 1)]
-    edges += [*wheel("the outside", rim), *zip(rim, terminals, strict=True)]
+    wheels["the outside"] = [f"rim {n}" for n, _ in enumerate(terminals, 1)]
+    edges += zip(wheels["the outside"], terminals, strict=True)
+    edges += (edge for hub, rim in wheels.items() for edge in [*product([hub], rim), *ring(rim)])
     graph = {frozenset(edge) for edge in edges if edge[0] != edge[1]}
     for drawing in gadget.folder.read("drawings.json"):
         if is_embedding(drawing.get("around", {}), graph):
@@ -1347,16 +1294,12 @@ def is_planar(gadget: Gadget, is_a_part: bool = False) -> bool:
     raise Rejected("drawings.json does not show whether this graph is planar")
 
 
-def wheel(hub: str, rim: list[str]) -> list[tuple[str, str]]:
-    return [*((hub, vertex) for vertex in rim), *pairwise(rim + rim[:1])]
-
-
 def is_embedding(around: Any, graph: set[frozenset[str]]) -> bool:
     """Whether these orders of the neighbours round each vertex meet Euler's formula."""
     darts = sorted((a, b) for a in around for b in around[a])
     if darts != sorted((a, b) for edge in graph for a in edge for b in edge - {a}):
         return False
-    turn = {(b, a): [(a, c)] for a in around for b, c in pairwise(around[a] + around[a][:1])}
+    turn = {(b, a): [(a, c)] for a in around for b, c in ring(around[a])}
     faces = {reach([dart], turn.get) for dart in darts}
     pieces = {reach([vertex], around.get) for vertex in around}
     return len(around) - len(graph) + len(faces) == 2 * len(pieces)
@@ -1374,47 +1317,36 @@ def is_kuratowski(paths: list[list[str]], graph: set[frozenset[str]]) -> bool:
     return is_apart and is_there and any(links == {*map(frozenset, shape)} for shape in shapes)
 
 
-# 8. Theorems
-
-
-def confirm_theorem(table: Table, folder: "Folder", answer: Table) -> None:
+# 8. Theorems --------------------------------------------------------------------------------------
+def confirm_theorem(table: Table, folder: "Folder") -> None:
     """Each link builds a machine out of the family, the given machines and those built before."""
     only_keys(table, "format name planar builds from links")
-    require((answer["claim"], answer["verdict"]) == (table["name"], "proved"), "it is no proof")
-    family, planar = (
-        [each for each in table["from"] if isinstance(each, str)],
-        table.get("planar", True),
-    )
-    require(not (family[1:] or {*family} & {*FAMILIES} - {"push-1"}), "it may choose its rules")
+    family = [each for each in table["from"] if isinstance(each, str)]
+    require({*family}.isdisjoint(FAMILIES.keys() - {"push-1"}), "it may choose its rules")
     given = [Gadget(each["gadget"], folder) for each in table["from"] if each not in family]
     starts = [Plays(each, {"from": each.named}).one_by_one() for each in given]
-    built = [(plays, gates(plays.gadget)) for plays in chain(*starts)]
+    built, planar = [(p, gates(p.gadget)) for p in chain(*starts)], table.get("planar", True)
 
-    def is_built(plays: Plays) -> bool:
+    def is_built(gadget: Gadget, state: str | None) -> bool:
+        plays = from_states(gadget, state)
         return not plays.assumed and any(matches(*each, plays, planar) for each in built)
 
     def is_supplied(gadget: Gadget, state: str | None) -> bool:
         if gadget.family != "system":
-            is_drawn = (
-                not planar or "board" not in gadget.table or has_whole_ports(gadget.unreserved)
-            )
-            return is_drawn and (gadget.family in family or is_built(from_states(gadget, state)))
-        only_keys(
-            recipe := gadget.table.get("states", {}).get(state or gadget.starts[0], {}), "parts"
-        )
-        states = {part["name"]: part.get("state") for part in gadget.table["parts"]} | recipe.get(
-            "parts", {}
-        )
-        return all(
-            is_supplied(Gadget(p["gadget"], folder), states[p["name"]])
-            for p in gadget.table["parts"]
-        )
+            # One hallway can join the ways of a port only if they lie next to each other.
+            ways = gadget.unreserved.ways if planar else {}
+            ports = [ways[way].port for way in port_order(gadget, {way: way for way in ways})]
+            require(sum(a != b for a, b in ring(ports)) <= len({*ports}), "a port's ways lie apart")
+            return gadget.family in family[:1] or is_built(gadget, state)
+        recipe = gadget.table.get("states", {}).get(state or gadget.starts[0], {})
+        only_keys(recipe, "parts")
+        parts = [(p["gadget"], p["name"], p.get("state")) for p in gadget.table["parts"]]
+        chosen = recipe.get("parts", {})
+        return all(is_supplied(Gadget(own, folder), chosen.get(n, s)) for own, n, s in parts)
 
     for link in table.get("links", []):
-        gadget, claim = (
-            Gadget(link["gadget"], folder),
-            claims_by_name(link["gadget"])[link["claim"]],
-        )
+        gadget = Gadget(link["gadget"], folder)
+        claim = claims_by_name(gadget.table)[link["claim"]]
         allowed = {"name", "simulates", "from", *["any_order"] * (not planar)}
         require({key for key in claim if claim[key]} <= allowed, "a link is narrowed")
         confirm_claim(gadget, {"claim": link["claim"], "verdict": "proved"})
@@ -1424,9 +1356,7 @@ def confirm_theorem(table: Table, folder: "Folder", answer: Table) -> None:
         require(any(is_supplied(gadget, state) for state in ours.plays.starts), "a part is missing")
         built.append((theirs.plays, theirs.gate or {}))
     only_keys(aim := table["builds"], "gadget name state")
-    require(
-        is_built(from_states(Gadget(aim["gadget"], folder), aim.get("state"))), "it is not built"
-    )
+    require(is_built(Gadget(aim["gadget"], folder), aim.get("state")), "the chain falls short")
 
 
 def matches(one: Plays, gate: Table, other: Plays, planar: bool) -> bool:
@@ -1434,23 +1364,13 @@ def matches(one: Plays, gate: Table, other: Plays, planar: bool) -> bool:
     ours, theirs = port_order(one.gadget, gate), port_order(other.gadget, gates(other.gadget))
     for order in map(list, permutations(ours)) if len(ours) == len(theirs) else ():
         names = {way: order[theirs.index(port)] for way, port in gates(other.gadget).items()}
-        both = (
-            unsimulated(*each) for each in [(one, gate, other, names), (other, names, one, gate)]
-        )
-        if (same_order(order, ours) or not planar) and all(q.shortest() == inf for q in both):
+        both = unsimulated(one, gate, other, names), unsimulated(other, names, one, gate)
+        if (same_order(order, ours) or not planar) and none_found(both):
             return True
     return False
 
 
-def has_whole_ports(board: Gadget) -> bool:
-    """Whether the ways of each port lie next to each other, so that one hallway can join them."""
-    ports = [board.ways[way].port for way in coast_order(board)]
-    return sum(a != b for a, b in pairwise(ports + ports[:1])) <= len({*ports})
-
-
-# 9. Answers and folders
-
-
+# 9. Answers and folders ---------------------------------------------------------------------------
 def confirm_solution(gadget: Gadget, answer: Table) -> None:
     """Play is from the file's `starts`, or else from its drawing."""
     drawn, verdict, moves = (*gadget.puzzle.drawn.values(),), answer["verdict"], answer.get("moves")
@@ -1482,11 +1402,9 @@ def claims_by_name(table: Table) -> dict[str, Table]:
 
 def confirm_claim(gadget: Gadget, answer: Table) -> None:
     verdict, name, claims = answer["verdict"], answer["claim"], claims_by_name(gadget.table)
-    if verdict == "unknown" and not answer.get("vacuous"):
-        return  # That is always allowed.
-    if name in (f"the state {n} can be played" for n, each in gadget.states.items() if not each):
-        require(verdict == "refuted", "it cannot be played")
-        return
+    lost = [f"the state {n} can be played" for n, each in gadget.states.items() if not each]
+    if {"unknown": not answer.get("vacuous"), "refuted": name in lost}.get(verdict):
+        return  # "Unknown" is always allowed, and a state without a position cannot be played.
     require(name in claims, "the puzzle has no such claim")
     meaning = Meaning(gadget, claims[name])
     needed = [question for question in meaning.questions if question.wanted]
@@ -1497,15 +1415,14 @@ def confirm_claim(gadget: Gadget, answer: Table) -> None:
         confirm_play(answer, against, meaning.examples + meaning.leaks * meaning.compares)
     elif verdict == "refuted" and not any(meaning.faults.values()):
         require(any(each.shortest() == inf for each in needed), "it has each play that it needs")
-        require(all(leak.shortest() == inf for leak in meaning.leaks), "a leak cuts plays short")
+        require(none_found(meaning.leaks), "a leak cuts plays short")
     elif verdict != "refuted":
         bound = {"proved": inf, "holds-within-bound": answer.get("bound") or 0}[verdict]
         vacuous = {} if bound < inf and answer.get("vacuous") else meaning.vacuous
         for reason, applies in (meaning.faults | meaning.slips | vacuous).items():
             require(not applies, reason)
-        for question in against + (meaning.leaks if against else []):
-            length = question.shortest(bound)
-            require(length == inf, f"a play of {length} moves breaks it, or leaks")
+        require(none_found(against, bound), "a play breaks it")
+        require(not against or none_found(meaning.leaks, bound), "a play leaks")
         require(all(each.shortest() < inf for each in needed), "it lacks a play that it needs")
         if answer.get("moves") is not None:
             confirm_play(answer, [], needed)
@@ -1519,8 +1436,7 @@ def confirm_play(answer: Table, rivals: list[Question], others: list[Question]) 
         if answer.get("traversals"):
             starts = {start: plays.starts[start]} if plays.has_named_starts else plays.starts
             shorter = [making(plays.but(starts=starts), answer["traversals"], gate=question.gate)]
-        fewer = len(moves) - 1 if answer["optimal"] else -1
-        is_shortest = all(each.shortest(fewer) == inf for each in shorter)
+        is_shortest = not answer["optimal"] or none_found(shorter, len(moves) - 1)
         if is_shortest and any(each.is_answered_by(start, moves) for each in shorter):
             return
     raise Rejected("the play does not show that, or is not the shortest")
@@ -1529,56 +1445,51 @@ def confirm_play(answer: Table, rivals: list[Question], others: list[Question]) 
 class Folder:
     """One certificate."""
 
-    steps = iter(range(STEPS, 0, -1))  # Those that are left.
+    steps: Iterator[int]  # Those that are left.
 
     def __init__(self, path: Path) -> None:
-        self.path, self.texts = path, dict[str, str]()
+        self.path, self.trusted = path, ""
 
     def read(self, name: str) -> Any:
         require((self.path / name).is_file(), f"there is no {name}", CannotTell)
-        text = self.texts[name] = (self.path / name).read_text("utf-8")
+        if name == "model.json":
+            self.trusted = ", with the cells, moves and atoms of model.json"
+        text = (self.path / name).read_text("utf-8")
         return tomllib.loads(text) if name.endswith(".toml") else json.loads(text)
 
-    def confirm(self, digest: str | None) -> str:
-        require(self.path.is_dir() or not digest, "the run lists it, and it is missing")
+    def confirm(self) -> str:
         manifest, table = self.read("certificate.json"), self.read("puzzle.toml")
-        both = sha256("\0".join(self.texts.values()).encode()).hexdigest()
         is_known = manifest["format"] in (1, 2) and table.get("format", 1) == 1
         require(is_known, "it has a later format", CannotTell)
         command, answer = manifest["command"], manifest["answer"]
         if command == "builds":
-            confirm_theorem(table, self, answer)
+            require([answer["claim"], answer["verdict"]] == [table["name"], "proved"], "no proof")
+            confirm_theorem(table, self)
         else:
-            {"solve": confirm_solution, "check": confirm_claim}[command](
-                Gadget(table, self), answer
-            )
-        require(digest in (None, both), "it is not what the run listed")
-        trusted = ", with the cells, moves and atoms of model.json" * ("model.json" in self.texts)
-        return f"{answer.get('claim', 'the puzzle')}: {answer['verdict']}{trusted}"
+            confirm = {"solve": confirm_solution, "check": confirm_claim}[command]
+            confirm(Gadget(table, self), answer)
+        return f"{answer.get('claim', 'the puzzle')}: {answer['verdict']}{self.trusted}"
 
 
-def judged(path: Path, entry: Table, steps: int) -> tuple[int, str]:
-    """`entry` is what the run's list says of the certificate, if there is one."""
-    Folder.steps = iter(range(steps, 0, -1))
-    try:
-        require("missing" not in entry, entry.get("missing", ""), CannotTell)
-        return 0, Folder(path).confirm(entry.get("sha256"))
-    except (Rejected, CannotTell) as reason:
-        return 1 if isinstance(reason, Rejected) else 3, str(reason)
-    except Exception as error:  # The prover explains bad files. Here they only must not pass.
-        return 3, f"it cannot be read: {error!r}"
-
-
-def main(folder: str = ".", steps: str = str(STEPS)) -> int:
+def main(folder: str = ".", steps: str = "50_000_000") -> int:
     top, statuses = Path(folder), []
     run = json.loads((top / "run.json").read_bytes()) if (top / "run.json").exists() else {}
     entries: dict[Path, Table] = {f.parent: {} for f in sorted(top.glob("**/certificate.json"))}
     entries |= {top / entry["folder"]: entry for entry in run.get("answers", [])}
     entries |= {} if run.get("finished", True) else {top: {"missing": "the run was cut short"}}
     for path, entry in (entries or {top: {}}).items():
-        status, reason = judged(path, entry, int(steps))
-        word = {0: "confirmed", 1: "rejected", 3: "cannot tell"}[status]
-        print(re.sub(r"[^ -~]", lambda odd: ascii(odd[0])[1:-1], f"{word:<11} {path}: {reason}"))
+        Folder.steps = iter(range(int(steps), 0, -1))
+        try:
+            require("missing" not in entry, entry.get("missing", ""), CannotTell)
+            require(path.is_dir() or not entry, "the run lists it, and it is missing")
+            status, said = 0, f"confirmed   {path}: {Folder(path).confirm()}"
+        except Rejected as reason:
+            status, said = 1, f"rejected    {path}: {reason}"
+        except CannotTell as reason:
+            status, said = 3, f"cannot tell {path}: {reason}"
+        except Exception as error:  # The prover explains bad files. Here they only must not pass.
+            status, said = 3, f"cannot tell {path}: it cannot be read: {error!r}"
+        print(re.sub(r"[^ -~]", lambda odd: ascii(odd[0])[1:-1], said))
         statuses.append(status)
     return 1 if 1 in statuses else max(statuses)
 

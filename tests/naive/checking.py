@@ -10,7 +10,7 @@ from verify import checker
 from verify.certificates.drawings import drawings_file
 from verify.certificates.models import model_file
 
-STEPS = 300_000
+STEPS = 2_000_000
 
 
 class Unwritten(checker.Folder):

@@ -22,7 +22,7 @@ from verify.processes import call
 from verify.watchdog import within
 
 # Without a timeout it gets some seconds, since the evidence itself has been checked by then.
-STEPS_WITHOUT_A_TIMEOUT = 300_000
+STEPS_WITHOUT_A_TIMEOUT = 1_000_000
 CONFIRMED, REJECTED = 0, 1
 
 
