@@ -70,8 +70,8 @@ class TokenPuzzle(Puzzle):
     def walk(self, places: Sequence[str]) -> tuple[str, ...]:
         return tuple(self.step_of_bubble(here, there) for here, there in pairwise(places))
 
-    def walker_before(self, name: str) -> Condition:
-        return self.is_empty(self.tracks_named(name)[0].head)
+    def walker_before(self, name: str) -> list[Condition]:
+        return [self.is_empty(self.tracks_named(name)[0].head)]
 
     def crossing(self, vertex: str, enter: str) -> Crossing:
         """The way through a port by which this move brings a bubble in."""

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from puzzles.errors import IllegalMove, InputError, quoted, unknown
-from puzzles.model.conditions import FALSE, Condition, Is, State, any_of, equals, holds
+from puzzles.model.conditions import FALSE, Condition, Is, State, equals, holds
 from puzzles.model.layout import Layout
 from puzzles.model.mutants import Mutant
 from puzzles.model.ports import Port
@@ -296,9 +296,9 @@ class Puzzle(ABC):
         """The name of a move that takes this one back, if there is any."""
         return next((m.name for move in self.moves_named(name) for m in self.inverses(move)), None)
 
-    def walker_before(self, name: str) -> Condition:
-        """That the walker is where this move finds it."""
-        return any_of(dict.fromkeys(move.needs[0] for move in self.moves_named(name)))
+    def walker_before(self, name: str) -> list[Condition]:
+        """Each place where a move of this name finds the walker. Rules of a grid may differ so."""
+        return [*dict.fromkeys(move.needs[0] for move in self.moves_named(name))]
 
     @property
     def winning(self) -> Condition:

@@ -25,7 +25,9 @@ def postselection(gadget: Gadget) -> Assumption:
     puzzle = gadget.puzzle
     assert isinstance(puzzle, OpenPuzzle)
     visits = Visits(Game.of(puzzle), gates(gadget, sum(puzzle.checks, ())), check_memory)
-    named = dict(gadget.game(gadget.starts).starts) | dict(gadget.game(gadget.states).starts)
+    assumed = [each.name for each in gadget.assumptions]  # A claim may do without them.
+    named = dict(gadget.game(gadget.starts, assumed).starts)
+    named |= gadget.game(gadget.states, assumed).starts
     if first_leak(visits, named.values()):
         puzzle.broken = None
         return Assumption(CHECKS)

@@ -18,6 +18,8 @@ def was_corrected(gadget: Gadget, claim: Claim, since: int) -> bool:
         return False
     if claim.kind == "meets" and _meets_was_corrected(gadget, claim):
         return True
+    if claim.kind == "dead_end" and len(gadget.puzzle.walker_before(claim.move)) > 1:
+        return True
     terms = claim.subject if isinstance(claim.subject, Traversing) else None
     other = terms.other if terms else claim.reference
     sides = [gadget, *([other.gadget] if other and other.gadget else [])]
@@ -28,6 +30,9 @@ def was_corrected(gadget: Gadget, claim: Claim, since: int) -> bool:
     may_name_ways = has_ways and (terms is not None or any(p.checks for p in puzzles))
     # A query without a start is no longer asked, and a start that `after` leads to is renamed.
     has_other_starts = not claim.game.starts or bool(claim.reference and claim.reference.after)
+    # Leaks were sought from the wrong starts, and checks not from those that were assumed away.
+    has_other_starts |= bool(claim.reference) and any(p.leaks for p in puzzles)
+    has_other_starts |= any("without" in t for t in tables) and any(p.checks for p in puzzles)
     return closes_a_corridor or may_name_ways or has_other_starts
 
 

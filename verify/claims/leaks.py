@@ -1,7 +1,9 @@
 """What one agent's gadgets add to the plan of any claim: leaks, and the caveats of its scope."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
+from puzzles.errors import IllegalMove
 from puzzles.model.conditions import any_of, holds
 from puzzles.model.gadget import Claim, Gadget
 from puzzles.model.game import Game
@@ -18,6 +20,10 @@ def amended(gadget: Gadget, claim: Claim, plan: Plan) -> Plan:
     terms = claim.subject if isinstance(claim.subject, Traversing) else None
     other = terms.other if terms else claim.reference
     games = [claim.game, *([other.game] if other else [])]
+    if claim.reference is not None:
+        games[1] = games[1].starting({})
+        with suppress(IllegalMove):  # The plan has said so.
+            games[1] = games[1].starting(claim.reference.starts(claim.game))
     notes = [*caveats(gadget.puzzle, any(each.name == CHECKS for each in claim.assumptions))]
     notes += caveats(other.game.puzzle) if other and other.game.puzzle is not gadget.puzzle else ()
     if terms is not None:

@@ -160,10 +160,11 @@ def _rest(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
 
 
 def _dead_end(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
-    over = claim.game.puzzle.walker_before(claim.move)
-    query = DeadEnd(claim.game, claim.move, claim.condition, over, claim.exits)
     ways = "leaves by a port or comes back" if claim.exits else "comes back"
-    yield Task(query, False, f"after {claim.move} the bubble {ways} with the state changed")
+    for over in (places := claim.game.puzzle.walker_before(claim.move)):
+        when = all_of([claim.condition, over]) if len(places) > 1 else claim.condition
+        query = DeadEnd(claim.game, claim.move, when, over, claim.exits)
+        yield Task(query, False, f"after {claim.move} the bubble {ways} with the state changed")
 
 
 def _implements(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
