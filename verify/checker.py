@@ -236,10 +236,10 @@ def grid(table: Table, folder: "Folder") -> Puzzle:
     leads = {(named(at), way): named(beside(at, way)) for at in board for way in DIRECTIONS}
     changes = {pair for each in rewrites for pair in zip(each.before, each.after, strict=True)}
     puzzle.needs_wall = bool({old for old, _ in changes} - {a for a, b in changes if a != b})
-    for cell, value in puzzle.drawn.items():
-        puzzle.values[cell] = sorted(reach([value], lambda v: (b for a, b in changes if a == v)))
-    drawn, words = Counter(puzzle.drawn.values()), dict.fromkeys(legend.values())
-    kept = [w for w in words if all(r.before.count(w) == r.after.count(w) for r in rewrites)]
+    made = {w: reach([w], lambda v: (b for a, b in changes if a == v)) for w in legend.values()}
+    puzzle.values = {cell: sorted(made[value]) for cell, value in puzzle.drawn.items()}
+    drawn = Counter(puzzle.drawn.values())
+    kept = [w for w in made if all(r.before.count(w) == r.after.count(w) for r in rewrites)]
     lone = (w for w in kept if drawn[w] == 1 and all(w in each.before for each in rewrites))
     puzzle.walker = next(lone, "")
     puzzle.is_legal = lambda position: all(position.count(word) == drawn[word] for word in kept)
@@ -363,8 +363,8 @@ def joined_up(machines: dict[str, Machine], joins: list[list[str]], ports: Table
     puzzle = Puzzle({}, [], machines=machines, place=at, open_at={p: at[ports[p]] for p in ports})
     for name, (_, start, transitions) in machines.items():
         cell, prefix = name or "state", f"{name}.".lstrip(".")
-        states = dict.fromkeys([start, *(state for t in transitions for state in (t[0], t[3]))])
-        puzzle.drawn[cell], puzzle.values[cell] = start, list(states)
+        puzzle.drawn[cell] = start
+        puzzle.values[cell] = [*dict.fromkeys([start, *chain(*(t[::3] for t in transitions))])]
         choices = Counter(each[:3] for each in transitions)
         for source, entry, exit, target in transitions:
             move = f"{prefix}{entry}>{exit}" + f":{target}" * (choices[source, entry, exit] > 1)
@@ -372,13 +372,14 @@ def joined_up(machines: dict[str, Machine], joins: list[list[str]], ports: Table
             if (here, source) != (there, target):
                 needs = {"agent": [here], cell: [source]}
                 puzzle.moves.append(Move(move, needs, {"agent": there, cell: target}))
-    puzzle.drawn["agent"], puzzle.values["agent"] = "outside", ["outside", *sorted({*at.values()})]
+    at = at | {"outside": "outside"}
+    puzzle.drawn["agent"], puzzle.values["agent"] = "outside", sorted({*at.values()})
     for port, place in puzzle.open_at.items():
         puzzle.ways.append(Way(port, port, [f"enter:{port}"], [f"leave:{port}"]))
         puzzle.moves.append(Move(f"enter:{port}", {"agent": ["outside"]}, {"agent": place}))
         puzzle.moves.append(Move(f"leave:{port}", {"agent": [place]}, {"agent": "outside"}))
-    for name, place in (at | {"outside": "outside"} | puzzle.open_at).items():
-        puzzle.atoms[f"at({name})"] = puzzle.atoms[f"holds(agent, {name})"] = f"is(agent, {place})"
+    for word, places in [("holds(agent, ", at), ("at(", at | puzzle.open_at)]:
+        puzzle.atoms |= {f"{word}{name})": f"is(agent, {places[name]})" for name in places}
     return puzzle
 
 
@@ -560,6 +561,8 @@ class Plays:
         self.kept += (gadget.test(f"is({cell}, empty)") for cell in self.walls)
         self.barred: Callable[[Position, Step], Any] = lambda position, step: False
         self.steps, anywhere = cache(self._steps), listed(keys.get("from")) == ["any position"]
+        is_derived = gadget.puzzle.figures or "checks" in gadget.table
+        require(not (anywhere and is_derived), "only what play reaches is known here", CannotTell)
         self.has_named_starts = not (anywhere or gadget.puzzle.model.get("open"))
         self.names = [] if anywhere else listed(keys.get("from", gadget.starts))
         labels = {p: str(n) for n, p in enumerate(gadget.legal_positions() if anywhere else ())}
@@ -572,14 +575,13 @@ class Plays:
         return all(test(position) for test in self.kept)
 
     def _steps(self, position: Position) -> list[Step]:
-        steps = [s for s in self.gadget.steps(position) if self.keeps(s.after)]
-        steps = [s for s in steps if s.way not in self.closed and not self.barred(position, s)]
-        steps = [s for s in steps if self.walls.isdisjoint(s.move.needs)]
+        steps = [s for s in self.gadget.steps(position) if not self.barred(position, s)]
+        steps = [s for s in steps if s.way not in self.closed and not self.walls & {*s.move.needs}]
         for each in self.assumed:
             if "always" not in each and self.gadget.condition(each, "when")(position):
                 moves = move_names(each.get("next") or each["forbid"])
                 steps = [step for step in steps if (step.move.name in moves) == ("next" in each)]
-        return steps
+        return [step for step in steps if self.keeps(step.after)]
 
     def positions(self) -> Iterator[Position]:
         found = search(self.starts.values(), lambda p: (step.after for step in self.steps(p)))
@@ -1263,7 +1265,7 @@ def port_order(gadget: Gadget, gate: Table) -> list[str]:
 
 def is_planar(gadget: Gadget, is_a_part: bool = False) -> bool:
     """With its ports on the outside, in order. A board lies as it lies; a graph may be redrawn."""
-    gadget, puzzle = gadget.unreserved, gadget.puzzle
+    gadget, puzzle, ways = gadget.unreserved, gadget.puzzle, list(gadget.unreserved.ways)
     if gadget.family == "machine" or any("inward" in port for port in gadget.ports):
         return gadget.family == "machine"
     if "board" in gadget.table:
@@ -1272,7 +1274,6 @@ def is_planar(gadget: Gadget, is_a_part: bool = False) -> bool:
         outer = reach([(0, 0)], lambda at: walls & {*product(*((n - 1, n, n + 1) for n in at))})
         if not all(beside(square, out) in outer for _, _, square, out in stubs(gadget.table)):
             return False
-        ways = list(gadget.ways)
         return is_a_part or same_order(port_order(gadget, gates(gadget, ways)), ways)
     if puzzle.machines:  # A part is a wheel, which can only be drawn with its ports in order.
         edges = [(f"at {place}", end) for end, place in puzzle.place.items()]

@@ -20,7 +20,7 @@ MAIN, CLAIMS_IN_A_CASE = "main.toml", 4
 WITH_NAIVE_RULES = ("subway", "logic", "board", "glued", "lettered")
 FAMILIES = (
     *("subway", "open grid", "logic", "system", "glued", "contract", "board", "open grid"),
-    *("subway", "machine", "glued", "closed", "open grid", "logic", "system", "contract"),
+    *("subway", "machine", "board", "closed", "open grid", "logic", "system", "contract"),
     "lettered",
 )
 

@@ -21,7 +21,9 @@ class Unwritten(checker.Folder):
 
     @cached_property
     def models(self):
-        return json.loads(model_file(self.table)["model.json"])
+        return json.loads(
+            model_file(self.table, 0 if self.table.get("claims") else 99)["model.json"]
+        )
 
     def read(self, name):
         if name == "model.json":

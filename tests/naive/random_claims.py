@@ -206,6 +206,8 @@ class Author:
             "closed": self.ports and self.some(self.ports),
             "without": assumed and self.some(assumed),
         }
+        if not keys and len(self.gadget.number) < 8 and self.chance(0.15):
+            options["from"] = "any position"
         return {k: options[k] for k in keys or options if options[k] and self.chance(0.2)}
 
     def kinds(self):
@@ -261,6 +263,8 @@ class Author:
             if kind == "dead_end" and self.ports and self.chance(0.7):
                 keys["may_leave"] = self.some(ways)
             return keys | {kind: self.rng.choice(self.moves)}
+        if kind in ("possible", "impossible", "simulates") and keys.get("from") == "any position":
+            del keys["from"]  # These begin with the agent outside.
         if kind in ("possible", "impossible"):
             count = self.rng.randint(1, 3)
             pattern = [" > ".join(self.rng.choices(ways, k=2)) for _ in range(count)]

@@ -124,6 +124,7 @@ def atoms_of(gadget):
     """`gadget` is the checker's. Which like blocks are told apart depends on what is said."""
     puzzle = gadget.puzzle
     atoms = [atom for atom in puzzle.atoms if not atom.startswith(("holds(r", "at(", "covers"))]
+    atoms = [atom for atom in atoms if not atom.startswith("holds(agent, v")]
     if puzzle.model:
         return atoms + ["won"] * 3
     atoms += [atom for atom in puzzle.atoms if atom.startswith("at(") and atom.count(".") < 2]

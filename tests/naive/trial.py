@@ -5,6 +5,7 @@
 prints each disagreement, shrunk, and then a tally. Its status is 1 if there was any.
 """
 
+import gc
 import sys
 import tempfile
 import warnings
@@ -133,7 +134,7 @@ def difference(gadget, rules):
 def trial(seed, tally):
     """The disagreements in one case: each a sentence, and the files that show it."""
     files, engine, strict = case(seed), engine_for(seed), family_of(seed) in WITH_NAIVE_RULES
-    way, others = rewritten(seed, files) if seed % 3 == 0 else ("as generated", files)
+    way, others = rewritten(seed, files) if seed % 4 == 0 else ("as generated", files)
     first = judge(files, engine, strict)
     second = first if others is files else judge(others, "bfs", strict)
     tally.update([way, family_of(seed)])
@@ -180,6 +181,7 @@ def shown(seed, sentence, files):
 
 def main(first, count):
     tally = Counter()
+    gc.set_threshold(50_000)  # The cases leave many small cycles, and a long run should be quick.
     for seed in range(first, first + count):
         for found in trial(seed, tally):
             tally["disagreements"] += 1

@@ -35,21 +35,22 @@ MOST_CHARACTERS, MOST_CELLS, MOST_MOVES = 1_000_000, 5_000, 50_000
 MOST_SPARE_ATOMS = 3_000
 
 
-def model_file(document: Mapping[str, Any]) -> Files:
+def model_file(document: Mapping[str, Any], spare_atoms: int = MOST_SPARE_ATOMS) -> Files:
     """Nothing, if the checker needs no model or one would be too large."""
     written = json.dumps(document, ensure_ascii=False)
-    text = _models(written) if len(written) <= MOST_CHARACTERS else None
+    spare_atoms = spare_atoms if "claims" in document else 0
+    text = _models(written, spare_atoms) if len(written) <= MOST_CHARACTERS else None
     return {MODEL: text} if text else {}
 
 
 @lru_cache(maxsize=8)  # All the claims of a file have the same one.
-def _models(document: str) -> str | None:
+def _models(document: str, spare_atoms: int) -> str | None:
     models: list[dict[str, Any]] = []
     for table in _puzzles_in(json.loads(document)):
         if table["puzzle"].strip().lower() not in KNOWN_TO_THE_CHECKER:
             own = {k: v for k, v in table.items() if k not in (*NOT_THE_RULES, "positions")}
             if all(model["of"] != own for model in models):
-                if (model := _model(table, document)) is None:
+                if (model := _model(table, document, spare_atoms)) is None:
                     return None
                 models.append({"of": own} | model)
     return json.dumps(models, indent=1) + "\n" if models else None
@@ -68,7 +69,7 @@ def _puzzles_in(table: dict[str, Any]) -> Iterator[dict[str, Any]]:
             yield from _puzzles_in(holder["gadget"])
 
 
-def _model(table: Mapping[str, Any], text: str) -> dict[str, Any] | None:
+def _model(table: Mapping[str, Any], text: str, spare_atoms: int) -> dict[str, Any] | None:
     puzzle = read_puzzle(Table(table))
     if len(puzzle.start) > MOST_CELLS:
         return None
@@ -79,7 +80,9 @@ def _model(table: Mapping[str, Any], text: str) -> dict[str, Any] | None:
     # Ports that are predicates are left to the checker.
     ports = [port for port in table.get("ports", []) if "inward" not in port]
     gadget, words = read_scene(Table({"ports": ports}), puzzle).gadget, _Words(puzzle)
-    atoms = {str(atom): words.predicate(meaning) for atom, meaning in _atoms(puzzle, text)}
+    atoms = {
+        str(atom): words.predicate(meaning) for atom, meaning in _atoms(puzzle, text, spare_atoms)
+    }
     has_neighbours = any(port.neighbour for port in gadget.ports)
     return {
         "cells": dict(zip(words.cells, words.position(puzzle.start), strict=True)),
@@ -119,13 +122,13 @@ def _walks(puzzle: Puzzle) -> Iterator[tuple[str, str]]:
                 yield " ".join(places), puzzle.walk(places)[0]
 
 
-def _atoms(puzzle: Puzzle, text: str) -> Iterator[tuple[Atom, Condition]]:
+def _atoms(puzzle: Puzzle, text: str, most_spare: int) -> Iterator[tuple[Atom, Condition]]:
     forms = [re.findall(r"\w+", form) for form in puzzle.atoms()]
     calls = re.findall(r"([\w.]+)\s*\(([^()]*)\)", re.sub(r"\\[ntr]", " ", text))
     used = (Atom(name, tuple(re.findall(r"[\w.]+", words))) for name, words in calls)
     spare = (Atom(name, each) for name, *kinds in forms for each in _arguments(puzzle, kinds))
     wanted = [Atom("empty", ("outside",)), Atom("special", ("outside",)), *used]
-    wanted += islice(spare, MOST_SPARE_ATOMS if '"claims"' in text else 0)
+    wanted += islice(spare, most_spare)
     vocabulary, names = Vocabulary(puzzle), {name for name, *_ in forms}
     for atom in dict.fromkeys(wanted):
         with suppress(InputError):  # It means nothing here, or it is another puzzle's.
