@@ -15,7 +15,7 @@ PAGE, DATA, APPENDIX = "README.md", "paper.json", "appendix.tex"
 
 
 def report_files(checked: CheckedPaper) -> dict[str, str]:
-    """The text of each file, by its path. None holds a timing, so they change with verdicts."""
+    """The text of each file, by its path. Timings are left out, so that reports can be compared."""
     outline, paper = Outline(checked), checked.paper
     data = {
         key: getattr(paper, key)

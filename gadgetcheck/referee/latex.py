@@ -22,7 +22,7 @@ _HEAD = r"""% Written by `gadgetcheck paper`. Do not edit.
   \begin{document}
 \fi
 \begingroup\raggedright\parskip=0.4\baselineskip
-\def\gadgetcheckheading#1{\par\addpenalty{-300}\addvspace{0.8\baselineskip}{\bfseries#1\par}\nobreak}
+\def\gadgetcheckheading#1{\par\addvspace{0.8\baselineskip}{\bfseries#1\par}\nobreak}
 \ifdefined\gadgetcheckbox\else\newsavebox\gadgetcheckbox\fi
 \def\gadgetcheckfigure#1#2{\leavevmode
   \begin{minipage}[b]{\ifdim#1>\linewidth\linewidth\else#1\fi}\raggedright
