@@ -1,4 +1,4 @@
-"""The Push-1 tutorial, and the files in the reference, do as the pages say."""
+"""The Push-1 tutorials, and the files in the reference, do as the pages say."""
 
 import re
 import shlex
@@ -17,20 +17,31 @@ def side(diff, sign):
     return "".join(line[1:] for line in diff.splitlines(keepends=True) if line[0] in (" ", sign))
 
 
-def test_the_tutorial(command, tmp_path):
-    statuses, track = [], tmp_path / "track.toml"
-    for language, block in blocks("push-1.md"):
+def followed(page, command, folder):
+    """Do as the page says. Each command prints at least the lines under it, and its errors."""
+    statuses = []
+    for language, block in blocks(page):
         if language == "toml":
-            (tmp_path / block.split()[1]).write_text(block)
+            (folder / block.split()[1]).write_text(block)
         elif language == "diff":
-            assert side(block, "-") in track.read_text()
-            track.write_text(track.read_text().replace(side(block, "-"), side(block, "+")))
+            (file,) = (p for p in folder.glob("*.toml") if side(block, "-") in p.read_text())
+            file.write_text(file.read_text().replace(side(block, "-"), side(block, "+")))
         for line, shown in re.findall(r"^\$ gadgetcheck (.*)\n((?:[^$].*\n)*)", block, re.M):
             ran = command(*shlex.split(line))
             statuses.append(ran.status)
-            assert not ran.err and all(each in ran.out for each in shown.splitlines()), ran.out
-    assert statuses == [3, 0, 0, 1, 0, 0, 0, 0, 0]
+            lines = [each.removesuffix("...") for each in shown.splitlines()]
+            assert ran.err in shown and all(each in ran.out + ran.err for each in lines), ran.out
+    return statuses
+
+
+def test_the_tutorial(command, tmp_path):
+    assert followed("push-1.md", command, tmp_path) == [3, 0, 0, 1, 0, 0, 0, 0, 0]
     assert {"leak.html", "diode.svg"} <= {path.name for path in tmp_path.iterdir()}
+
+
+def test_the_tutorial_on_papers(command, tmp_path):
+    assert followed("first-paper.md", command, tmp_path) == [3, 0, 0, 1]
+    assert {"appendix.tex", "replays"} <= {path.name for path in (tmp_path / "report").iterdir()}
 
 
 def test_the_files_in_the_reference():
