@@ -951,10 +951,10 @@ class Meaning:
                     at.setdefault(event[6:], {"enter": [], "leave": []})[event[:5]].append(name)
         puzzle.ways += (Way(way, way, moves["enter"], moves["leave"]) for way, moves in at.items())
         theirs = Plays(Gadget({"puzzle": "events"}, self.gadget.folder, puzzle), {})
-        ours, *others = self.plays.one_by_one()
-        is_open = len({*listed(self.claim.get("from"))}) > 1 or not self.plays.has_named_starts
-        self.slips["a machine is compared from one start"] = others and is_open
-        return [unmatched(ours, theirs), unmatched(theirs, ours)]
+        both = [[unmatched(p, theirs), unmatched(theirs, p)] for p in self.plays.one_by_one()]
+        if len({*listed(self.claim.get("from"))}) > 1 or not self.plays.has_named_starts:
+            self.slips["it has no first start"], self.examples = both[1:], [*chain(*both[1:])]
+        return both[0]
 
     def other_side(self, keys: Table) -> tuple[Plays, bool]:
         """Its plays, and whether its starts are just the claim's own, moved on by `after`."""

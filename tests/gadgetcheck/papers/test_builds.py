@@ -10,6 +10,7 @@ import tomli_w
 
 import gadgetcheck
 from puzzles.model.machines import Machine, Transition
+from verify import checker
 from verify.behaviour.matching import Sequences, match
 
 PLANAR = {"planar": True}
@@ -371,7 +372,28 @@ def test_the_certificate_holds_the_chain(certificate):
     rechecks = gadgetcheck.recheck(certificate.parent)
     assert [each.verdict for each in rechecks] == ["confirmed"] * 5
     assert "builds dicrumbler from self-closing-door, 1-toggle" in rechecks[0].reason
-    assert rechecks[0].unchecked == ([] if rechecks[0].independent else ["drawings.json"])
+    assert (rechecks[0].unchecked, rechecks[0].independent) == ([], True)
+
+
+def test_the_checker_believes_nothing_of_a_chain(certificate, capsys):
+    def gadget(document, link=0):
+        return document["links"][link]["gadget"]
+
+    forgeries = [
+        ("a part is missing", lambda d: d["links"].pop(0)),
+        ("a part is missing", lambda d: d["links"].reverse()),
+        ("a part is missing", lambda d: d["from"].pop()),
+        ("falls short", lambda d: d["builds"].update(state="closed")),
+        ("narrowed", lambda d: gadget(d)["claims"][0].update({"while": "true"})),
+        ("assumption", lambda d: gadget(d).update(assume=HARMLESS)),
+        ("a play breaks it", lambda d: gadget(d).update(joins=["p.button = p.b"])),
+        ("choose its rules", lambda d: d["from"].append("grid")),
+    ]
+    text = (puzzle := certificate / "puzzle.toml").read_text()
+    for complaint, forge in forgeries:
+        forge(document := tomllib.loads(text))
+        puzzle.write_text(tomli_w.dumps(document))
+        assert (checker.main(certificate), complaint in capsys.readouterr().out) == (1, True)
 
 
 def test_recheck_believes_nothing_of_a_chain(certificate):
