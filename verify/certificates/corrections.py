@@ -31,7 +31,9 @@ def was_corrected(gadget: Gadget, claim: Claim, since: int) -> bool:
     # A query without a start is no longer asked, and a start that `after` leads to is renamed.
     has_other_starts = not claim.game.starts or bool(claim.reference and claim.reference.after)
     # Leaks were sought from the wrong starts, and checks not from those that were assumed away.
-    has_other_starts |= bool(claim.reference) and any(p.leaks for p in puzzles)
+    has_other_starts |= bool(claim.reference or claim.kind == "meets") and any(
+        p.leaks for p in puzzles
+    )
     has_other_starts |= any("without" in t for t in tables) and any(p.checks for p in puzzles)
     return closes_a_corridor or may_name_ways or has_other_starts
 

@@ -38,7 +38,10 @@ def amended(gadget: Gadget, claim: Claim, plan: Plan) -> Plan:
             return Plan(fault=terms.misorder)
     if any(isinstance(game.puzzle, OpenPuzzle) and game.puzzle.broken is None for game in games):
         plan = plan._replace(tasks=(), incomplete="its checks mean nothing while it can leak")
-    leaks = [task for game in games for task in _leaks(gadget, game, plan)]
+    # The sides of a comparison may be one puzzle, and each has starts of its own.
+    if claim.reference is None and any(map(_can_leak, games)):
+        games = [_with_planned_starts(game, claim, plan) for game in games]
+    leaks = [task for game in games for task in _leaks(gadget, game)]
     return plan._replace(
         tasks=(*plan.tasks, *leaks), scope="; ".join(dict.fromkeys([plan.scope, *notes]))
     )
@@ -53,19 +56,27 @@ def _of_traversals(gadget: Gadget, terms: Traversing) -> Iterator[str]:
         yield "a port's several ways through count as one place"
 
 
-def _leaks(gadget: Gadget, game: Game, plan: Plan) -> Iterator[Task]:
-    """A search for a leak, from every start that the plan's queries have on this puzzle."""
+def _with_planned_starts(game: Game, claim: Claim, plan: Plan) -> Game:
+    """From every start that the plan's queries have on this puzzle."""
+    if claim.kind == "meets" and plan.tasks:  # The file's own starts and assumptions do not count.
+        game = Game(game.puzzle, {})
+    starts = dict(game.starts)
+    others = (task.query.game for task in plan.tasks if not task.is_premise)
+    for name, start in (s for g in others if g.puzzle is game.puzzle for s in g.starts.items()):
+        if start not in starts.values():
+            starts[f"{name}#{len(starts)}" if name in starts else name] = start
+    return game.starting(starts)
+
+
+def _can_leak(game: Game) -> bool:
+    return isinstance(game.puzzle, OpenPuzzle) and bool(game.puzzle.leaks)
+
+
+def _leaks(gadget: Gadget, game: Game) -> Iterator[Task]:
     puzzle = game.puzzle
-    if isinstance(puzzle, OpenPuzzle) and puzzle.leaks:
-        starts = dict(game.starts)
-        others = (task.query.game for task in plan.tasks if not task.is_premise)
-        for name, start in (s for g in others if g.puzzle is puzzle for s in g.starts.items()):
-            if start not in starts.values():
-                starts[f"{name}#{len(starts)}" if name in starts else name] = start
-        query = Reach(game.starting(starts), any_of(puzzle.leaks.values()))
-        of_other = puzzle is not gadget.puzzle
-        if query.game.starts:
-            yield Task(query, False, "a play leaks", is_guard=True, of_other=of_other)
+    if isinstance(puzzle, OpenPuzzle) and puzzle.leaks and game.starts:
+        query, of_other = Reach(game, any_of(puzzle.leaks.values())), puzzle is not gadget.puzzle
+        yield Task(query, False, "a play leaks", is_guard=True, of_other=of_other)
 
 
 def described(task: Task, answer: Answer) -> str:
