@@ -21,7 +21,7 @@ import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import chain, combinations, count, pairwise, permutations, product, takewhile
 from math import inf
@@ -349,8 +349,7 @@ def system(table: Table, folder: "Folder") -> Puzzle:
         ports = dict(sorted((ports | rest).items(), key=lambda port: list(ends).index(port[1])))
     joins += ([ends[end] for end in join] for join in written)
     puzzle = joined_up(machines, joins, {new: ends[old] for new, old in ports.items()})
-    puzzle.figures, puzzle.settings = figures, settings
-    return puzzle
+    return replace(puzzle, figures=figures, settings=settings)
 
 
 def joined_up(machines: dict[str, Machine], joins: list[list[str]], ports: Table) -> Puzzle:
@@ -561,8 +560,7 @@ class Plays:
         self.kept += (gadget.test(f"is({cell}, empty)") for cell in self.walls)
         self.barred: Callable[[Position, Step], Any] = lambda position, step: False
         self.steps, anywhere = cache(self._steps), listed(keys.get("from")) == ["any position"]
-        is_derived = gadget.puzzle.figures or "checks" in gadget.table
-        require(not (anywhere and is_derived), "only what play reaches is known here", CannotTell)
+        require(not (anywhere and gadget.puzzle.figures), "a part's states are unknown", CannotTell)
         self.has_named_starts = not (anywhere or gadget.puzzle.model.get("open"))
         self.names = [] if anywhere else listed(keys.get("from", gadget.starts))
         labels = {p: str(n) for n, p in enumerate(gadget.legal_positions() if anywhere else ())}
@@ -639,10 +637,10 @@ class Question(NamedTuple):
             if move in ("", step.move.name) or ("'#" in str(step.move) and len({*bare}) == 1):
                 yield from ((step.after, each) for each in self.remember(node[1], node[0], step))
 
-    def shortest(self, bound: float = inf) -> float:
-        """The length of a shortest such play, which is infinite if there is none in the bound."""
+    def has_play(self, bound: float = inf) -> bool:
+        """Whether there is such a play, of no more moves than this."""
         near = takewhile(lambda found: found[1] <= bound, search(self.nodes(), self.after))
-        return next((distance for node, distance in near if self.sought(*node)), inf)
+        return any(self.sought(*node) for node, _ in near)
 
     def is_answered_by(self, start: str, moves: list[str]) -> bool:
         """A start that is no named position, as with "any position", may be any of the starts."""
@@ -663,7 +661,7 @@ def leaking(plays: Plays) -> list[Question]:
 
 
 def none_found(questions: Iterable[Question], bound: float = inf) -> bool:
-    return all(each.shortest(bound) == inf for each in questions)
+    return not any(each.has_play(bound) for each in questions)
 
 
 def unmatched(ours: Plays, theirs: Plays, partners: Any = None) -> Question:
@@ -762,7 +760,7 @@ def postselection(gadget: Gadget) -> Test:
     trials = {p: checks._replace(plays=checks.plays.but(starts={"": p})) for p in resting}
     leaks = (t._replace(sought=lambda p, _: p[-1].startswith("leak.")) for t in trials.values())
     require(none_found(leaks), "making the checks can cause a leak")
-    passing = {position for position in resting if trials[position].shortest() < inf}
+    passing = {position for position in resting if trials[position].has_play()}
     sound = reach(passing, earlier.__getitem__)
     require(resting & sound == passing, "a broken state can be mended")
     return sound.__contains__
@@ -808,8 +806,8 @@ class Meaning:
         self.examples, self.leaks = list[Question](), list[Question]()
         has_machine = kind == "implements" and isinstance(claim[kind], dict)
         self.compares = has_machine or kind in ("possible_in", "behaves_as", "simulates", "meets")
-        if KINDS[kind] and not has_machine:
-            self.note_lost_starts(plays, claim, kind in ("progress", "possible", "simulates"))
+        if KINDS[kind]:
+            self.note_lost_starts(plays, claim, "machine" if has_machine else kind)
         is_chosen = claim.keys() & {"from", "start"} or "starts" in gadget.table
         if kind in ("simulates", "possible", "impossible") and not is_chosen:
             plays.starts = {k: p for k, p in plays.starts.items() if k == gadget.starts[0]}
@@ -859,18 +857,20 @@ class Meaning:
             case "meets":
                 return Contract(said, self).questions()
         require(said is True, "that claims nothing")
-        holds = is_planar(gadget) if kind == "planar" else is_valid(gadget)
-        self.faults[f"{kind} does not hold"] = not holds
+        self.faults["it is not so"] = not (is_planar if kind == "planar" else is_valid)(gadget)
         return []
 
-    def note_lost_starts(self, plays: Plays, keys: Table, is_about_each: bool) -> None:
+    def note_lost_starts(self, plays: Plays, keys: Table, kind: str = "") -> None:
         """The states where play should start and cannot. Only `start` may pick among them."""
         for name in plays.names:
             positions = plays.gadget.states[name].values()
             picked = list(filter(plays.gadget.condition(keys, "start"), positions))
-            is_assumed_away = not any(all(test(p) for test in plays.promised) for p in picked)
-            is_meant = "from" in keys or (picked and (is_about_each or is_assumed_away))
-            if is_meant and {*plays.starts.values()}.isdisjoint(positions):
+            is_needed = kind in ("progress", "possible", "simulates", "machine")
+            is_needed |= not any(all(test(p) for test in plays.promised) for p in picked)
+            is_left = not {*plays.starts.values()}.isdisjoint(positions)
+            if is_left and kind == "machine" and "from" not in keys:
+                break
+            if not is_left and ("from" in keys or (picked and is_needed)):
                 self.slips[f"the state {name} is ruled out"] = True
 
     def note_idle_conditions(self, kind: str) -> None:
@@ -966,7 +966,7 @@ class Meaning:
         theirs = Plays(gadget, keys | inherited)
         self.slips["it is compared with itself"] = keys.get("itself")
         if keys.keys() & {"gadget", "from", "start"}:
-            self.note_lost_starts(theirs, keys, False)
+            self.note_lost_starts(theirs, keys)
             return theirs, False
         moves, starts = gadget.moves_in(keys.get("after", "")), self.plays.starts
         moved = {k: p for k in starts for p in gadget.play(starts[k], moves) if theirs.keeps(p)}
@@ -1383,8 +1383,8 @@ def confirm_solution(gadget: Gadget, answer: Table) -> None:
         require(winning.is_answered_by(answer.get("start", ""), moves), "the moves do not win")
         require(answer["length"] == len(moves), "the length is not that of the moves")
         least["solved"] = len(moves) if answer["optimal"] else 0
-    length = winning.shortest(max(least[verdict], answer.get("lower_bound") or 0) - 1)
-    require(length == inf, f"it can be solved in {length}")
+    fewer = max(least[verdict], answer.get("lower_bound") or 0) - 1
+    require(not winning.has_play(fewer), "it can be solved, in fewer moves than is claimed")
 
 
 def claims_by_name(table: Table) -> dict[str, Table]:
@@ -1415,7 +1415,7 @@ def confirm_claim(gadget: Gadget, answer: Table) -> None:
     elif verdict == "refuted" and answer.get("moves") is not None:
         confirm_play(answer, against, meaning.examples + meaning.leaks * meaning.compares)
     elif verdict == "refuted" and not any(meaning.faults.values()):
-        require(any(each.shortest() == inf for each in needed), "it has each play that it needs")
+        require(not all(each.has_play() for each in needed), "it has each play that it needs")
         require(none_found(meaning.leaks), "a leak cuts plays short")
     elif verdict != "refuted":
         bound = {"proved": inf, "holds-within-bound": answer.get("bound") or 0}[verdict]
@@ -1424,7 +1424,7 @@ def confirm_claim(gadget: Gadget, answer: Table) -> None:
             require(not applies, reason)
         require(none_found(against, bound), "a play breaks it")
         require(not against or none_found(meaning.leaks, bound), "a play leaks")
-        require(all(each.shortest() < inf for each in needed), "it lacks a play that it needs")
+        require(all(each.has_play() for each in needed), "it lacks a play that it needs")
         if answer.get("moves") is not None:
             confirm_play(answer, [], needed)
 

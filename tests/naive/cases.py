@@ -2,6 +2,7 @@
 
 import random
 import re
+from contextlib import suppress
 from copy import deepcopy
 
 from tests.naive import random_contracts
@@ -97,7 +98,10 @@ def by_the_checker(rng, family):
 
 
 def contracted(rng):
-    table, contract = rng.choice(random_contracts.MAKERS)(rng)
+    table, contract = (make := rng.choice(random_contracts.MAKERS))(rng)
+    if make is random_contracts.with_an_agent and rng.random() < 0.6:
+        with suppress(checker.Rejected):
+            furnish(Author(rng, table, motion.atoms_of(gadget_of(table))))
     return {MAIN: table | {"claims": [{"name": "c0", "meets": contract}]}}
 
 

@@ -2,7 +2,6 @@
 
 import json
 from functools import cached_property
-from math import inf
 
 from gadgetcheck.assembly.reading import read_gadget
 from puzzles.text.documents import Table
@@ -48,8 +47,8 @@ def applying(*reasons):
 def verdict(gadget, claim):
     """What an exact engine should say."""
     meaning = checker.Meaning(gadget, claim)
-    leaks = any(leak.shortest() < inf for leak in meaning.leaks)
-    failing = [each for each in meaning.questions if (each.shortest() < inf) != each.wanted]
+    leaks = any(leak.has_play() for leak in meaning.leaks)
+    failing = [each for each in meaning.questions if each.has_play() != each.wanted]
     is_decided = not leaks or meaning.compares or not all(each.wanted for each in failing)
     if applying(meaning.faults) or (failing and is_decided) or (leaks and meaning.compares):
         return "refuted"
@@ -62,7 +61,7 @@ def verdict(gadget, claim):
 def has_doubts(gadget, claim):
     """Whether there is a reason to say "unknown"."""
     meaning = checker.Meaning(gadget, claim)
-    leaks = any(leak.shortest() < inf for leak in meaning.leaks)
+    leaks = any(leak.has_play() for leak in meaning.leaks)
     return leaks or bool(applying(meaning.vacuous, meaning.slips, gadget.slips))
 
 

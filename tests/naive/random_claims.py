@@ -227,7 +227,8 @@ class Author:
 
     def traverses(self):
         gadget = self.gadget
-        if gadget.goal or not any(way.enter for way in gadget.ways.values()):
+        is_open = any(way.enter for way in gadget.ways.values())
+        if gadget.goal or not is_open or not all(gadget.states.values()):
             return False
         positions = [each for named in gadget.states.values() for each in named.values()]
         is_lone = gadget.puzzle.walker or not gadget.puzzle.model

@@ -112,4 +112,4 @@ def with_an_agent(rng):
     return table, random_contract(rng, ports, False) | {"planar": rng.random() < 0.15}
 
 
-MAKERS = [mutant, with_joints, *[on_a_random_gadget] * 3, with_an_agent]
+MAKERS = [mutant, with_joints, *[on_a_random_gadget] * 3, *[with_an_agent] * 2]

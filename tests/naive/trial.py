@@ -17,6 +17,7 @@ from pathlib import Path
 import tomli_w
 
 import gadgetcheck
+from puzzles.files.order import UNORDERED
 from tests.naive.cases import MAIN, WITH_NAIVE_RULES, case, family_of, rewritten
 from tests.naive.checking import STEPS, drawn, gadget_of, has_doubts
 from tests.naive.gadgets import ATOM, Gadget, arguments
@@ -98,6 +99,7 @@ def fault(gadget, answer, may_be_unknown):
             return checker.confirm_solution(gadget, answer) or ""
         checker.confirm_claim(gadget, answer)
         claim = checker.claims_by_name(gadget.table)[answer["claim"]]
+        may_be_unknown = may_be_unknown or answer["reason"] == UNORDERED
         if answer["verdict"] == "unknown" and not (may_be_unknown or has_doubts(gadget, claim)):
             return f"unknown for no cause: {answer['reason']}"
     except checker.Rejected as reason:

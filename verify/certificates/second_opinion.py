@@ -41,10 +41,18 @@ def second_opinion(saved: Saved, answer: Mapping[str, Any]) -> tuple[bool, list[
         reason = said.partition(": ")[2].strip()
         raise Rejected(f"the evidence fits, but the independent checker disagrees: {reason}")
     # The checker takes a model on trust, so that must be the one that the puzzle gives.
-    if MODEL in own and own[MODEL] != fresh.get(MODEL):
+    if MODEL in own and not _say_the_same(own[MODEL], fresh.get(MODEL, "null")):
         return False, list(own)
     is_confirmed = status == CONFIRMED
     return is_confirmed, [DRAWINGS] if DRAWINGS in own and not is_confirmed else []
+
+
+def _say_the_same(saved: str, fresh: str) -> bool:
+    """Writing the puzzle may have put its keys in another order."""
+    try:
+        return bool(json.loads(saved) == json.loads(fresh))
+    except (ValueError, RecursionError):
+        return False
 
 
 def _fresh_files(saved: Saved, answer: Mapping[str, Any]) -> Files:
