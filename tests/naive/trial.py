@@ -77,7 +77,8 @@ def asked(files, engine, bound):
             Path(folder, name).write_text(tomli_w.dumps(table))
         path, keys = Path(folder, MAIN), {"engine": engine, "max_moves": bound}
         answers = {each.claim: each.to_json() for each in gadgetcheck.check(path, jobs=1, **keys)}
-        if "goal" in files[MAIN] and not {"ports", "assume"} & files[MAIN].keys():
+        is_playable = not any(name.startswith("the state") for name in answers)
+        if "goal" in files[MAIN] and is_playable and not {"ports", "assume"} & files[MAIN].keys():
             answers["solve"] = gadgetcheck.solve(path, **keys).to_json()
         return answers
 
