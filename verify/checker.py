@@ -404,7 +404,7 @@ class Gadget:
     """While one of its `slips` applies, the file may say less than was meant."""
 
     def __init__(self, table: Table, folder: "Folder", puzzle: Puzzle | None = None) -> None:
-        self.table, self.folder, self.family = table, folder, table["puzzle"].strip().lower()
+        self.table, self.folder, self.family = table, folder, str(table["puzzle"]).strip().lower()
         make, keys = FAMILIES.get(self.family, (modelled, " ".join(table)))
         only_keys(table, f"puzzle goal ports {NOT_THE_RULES} {keys}")
         self.puzzle = puzzle = puzzle or make(table, folder)
@@ -981,7 +981,7 @@ class Meaning:
                 yield unmatched(one, other, partial(partners, one, other))
                 continue
             for alone in one.one_by_one():  # Each needs one partner that answers for all its plays.
-                starts = partners(one, other, *alone.starts, by_name=False)
+                starts = partners(one, other, min(alone.starts), by_name=False)
                 options = [other.but(starts={"": start}) for start in starts]
                 tests = [[unmatched(alone, o), unmatched(o, alone)][:ways] for o in options]
                 if not any(map(none_found, tests)):

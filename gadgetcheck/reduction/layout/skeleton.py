@@ -19,7 +19,7 @@ from gadgetcheck.reduction.layout.goal import GoalRow
 from puzzles.families.subway import Subway
 
 
-class Link(NamedTuple):
+class StraightLink(NamedTuple):
     """It leaves both its nodes horizontally, or both vertically. A `stiff` link cannot bend."""
 
     tail: str
@@ -39,7 +39,7 @@ class Skeleton:
         numbers = [i for i in order if i not in row.links]
         merged = dict.fromkeys(row.vertices, self.goal)
         self.links = [
-            Link(merged.get(tail, tail), merged.get(head, head), colour == row.colour)
+            StraightLink(merged.get(tail, tail), merged.get(head, head), colour == row.colour)
             for tail, head, colour, _ in (graph.edges[i] for i in numbers)
         ]
         self.lanes = {number: [2 * link] for link, number in enumerate(numbers)}
@@ -50,19 +50,19 @@ class Skeleton:
         down = self._along_the_wall(south, numbers[south // 2], "south")
         self.up = self._along_the_wall(north, numbers[north // 2], "north")
         self.around[self.goal] = [east, down, self.up]
-        frame = self._add(Link("north corner", "south corner", horizontal=False))
+        frame = self._add(StraightLink("north corner", "south corner", horizontal=False))
         self.around["north corner"] = [frame, self.up + 2, reverse(self.up)]
         self.around["south corner"] = [reverse(down), down + 2, reverse(frame)]
 
-    def _add(self, link: Link) -> int:
+    def _add(self, link: StraightLink) -> int:
         self.links.append(link)
         return 2 * len(self.links) - 2
 
     def _along_the_wall(self, dart: int, lane: int, side: str) -> int:
         """Put a piece of wall and a wire before this dart, and return the wall's dart."""
         corner, elbow = f"{side} corner", f"{side} elbow"
-        wall = self._add(Link(self.goal, corner, horizontal=False, stiff=True))
-        wire = self._add(Link(corner, elbow, horizontal=True))
+        wall = self._add(StraightLink(self.goal, corner, horizontal=False, stiff=True))
+        wire = self._add(StraightLink(corner, elbow, horizontal=True))
         link = self.links[dart // 2]
         if dart % 2:
             self.links[dart // 2] = link._replace(head=elbow)

@@ -16,7 +16,7 @@ class Piece(NamedTuple):
     automaton: Automaton
 
 
-class Step(NamedTuple):
+class Joining(NamedTuple):
     """The pieces with these numbers gave this automaton, which takes the next number."""
 
     parts: Sequence[int]
@@ -32,7 +32,7 @@ class Assembly:
 
     def __init__(self, network: CellNetwork) -> None:
         self.network = network
-        self.steps: list[Step] = []
+        self.steps: list[Joining] = []
         self.dead: set[int] = set()
         self.goals = {n for n, rule in enumerate(network.rules) if rule.role is Role.GOAL}
         concerning: list[list[int]] = [[] for _ in network.start]
@@ -70,7 +70,7 @@ class Assembly:
         self.pieces[number] = Piece(self._cells(parts), automaton)
         for part in parts:
             del self.pieces[part]
-        self.steps.append(Step(parts, product, automaton))
+        self.steps.append(Joining(parts, product, automaton))
         self.dead.update(rule for rule, column in automaton.items() if max(column) == BLOCKED)
         return number
 
