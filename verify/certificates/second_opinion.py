@@ -2,11 +2,11 @@
 
 import io
 import json
-import runpy
 import sys
 from collections.abc import Mapping
 from contextlib import redirect_stdout
 from functools import partial
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -21,6 +21,7 @@ from verify.certificates.theorems import BUILDS, for_the_checker, read_chain
 from verify.processes import call
 from verify.watchdog import within
 
+CHECKER = Path(__file__).parents[1] / "checker.py"
 # Without a timeout it gets some seconds, since the evidence itself has been checked by then.
 STEPS_WITHOUT_A_TIMEOUT = 1_000_000
 CONFIRMED, REJECTED = 0, 1
@@ -83,7 +84,9 @@ def _run(arguments: list[str]) -> tuple[object, str]:
     sys.argv[1:] = arguments
     with redirect_stdout(io.StringIO()) as said:
         try:
-            runpy.run_module("verify.checker", run_name="__main__")
+            # Not by the import system, whose hooks, such as pytest's, would change the code.
+            code = SourceFileLoader("checker", str(CHECKER)).get_code("checker")
+            exec(code or "", {"__name__": "__main__"})
         except SystemExit as end:
             return end.code, said.getvalue()
     return None, ""
