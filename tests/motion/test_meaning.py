@@ -23,7 +23,7 @@ def random_gadgets(make, count):
 @pytest.mark.parametrize("make", [random_motion.system, random_motion.open_grid])
 def test_the_printed_machine_is_the_gadget_and_has_no_state_to_spare(make):
     sizes = Counter()
-    for table in random_gadgets(make, 120):
+    for table in random_gadgets(make, 120 if make is random_motion.system else 400):
         try:
             found = gadgetcheck.behaviour(text(table)).machine
         except gadgetcheck.InputError:

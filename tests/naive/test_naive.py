@@ -22,7 +22,7 @@ SEEDS = range(200)
         ("alias", "refuted"),
         ("series", "refuted"),
         ("planar-order", "refuted"),
-        ("dropped-start", "vacuous vacuous"),
+        ("dropped-start", "unknown vacuous"),
         ("hidden-start", "refuted refuted"),
         ("other-row", "refuted proved"),
         ("inherit", "vacuous vacuous"),

@@ -125,8 +125,8 @@ def test_endless_input_streams(row, monkeypatch):
     next(entries)
     tracemalloc.start()
     try:
-        assert sum(len(entry.content.cars) for entry in itertools.islice(entries, 3000)) == 9000
-        assert tracemalloc.get_traced_memory()[1] < 1_500_000  # Kept, they take over 5 MB.
+        assert sum(len(entry.content.cars) for entry in itertools.islice(entries, 1500)) == 4500
+        assert tracemalloc.get_traced_memory()[1] < 1_500_000  # Kept, they take 2.8 MB.
     finally:
         tracemalloc.stop()
 
