@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from gadgetcheck.assembly.loading import load_gadget
 from gadgetcheck.cli import main
 from gadgets import LIBRARY
+from verify.certificates import second_opinion
 
 ROOT = Path(__file__).parent.parent
 
@@ -32,6 +33,18 @@ def pytest_collection_finish():
     """The collector would walk all the tests and libraries again and again, and in each fork."""
     gc.freeze()
     gc.set_threshold(10_000)
+
+
+@pytest.fixture(autouse=True)
+def brief_checker(monkeypatch, request):
+    """Most tests of `recheck` are about evidence, and cannot wait for large searches."""
+    if "patient_checker" not in request.fixturenames:
+        monkeypatch.setattr(second_opinion, "STEPS_WITHOUT_A_TIMEOUT", 10_000)
+
+
+@pytest.fixture
+def patient_checker():
+    """With this, `recheck` gives the checker as many steps as it gives a user's."""
 
 
 @pytest.fixture(scope="session")

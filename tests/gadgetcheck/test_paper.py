@@ -12,6 +12,7 @@ from gadgetcheck.papers.brunner import walks
 RESULTS = Path(__file__).parents[2] / "results"
 
 
+@pytest.mark.usefixtures("patient_checker")
 def test_everything_is_proved_and_the_committed_results_are_current(command, tmp_path):
     ran = command("paper", "--json", "--certificate", "proof")
     assert (ran.status, {row["verdict"] for row in ran.rows}) == (0, {"proved"})

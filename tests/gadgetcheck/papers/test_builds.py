@@ -366,6 +366,7 @@ def certificate(theorem, tmp_path):
     return tmp_path / "proof" / "01-theorem"
 
 
+@pytest.mark.usefixtures("patient_checker")
 def test_the_certificate_holds_the_chain(certificate):
     links = tomllib.loads((certificate / "puzzle.toml").read_text())["links"]
     assert [link["lemma"] for link in links] == ["First", "Last"]

@@ -95,7 +95,7 @@ def test_a_released_certificate_is_replaced_but_not_what_it_names(tmp_path):
     (folder / "thesis.tex").write_text("mine")
     gadgetcheck.solve(BOARD, engine="bfs", certificate=folder)
     names = {path.name for path in folder.glob("[!.]*")}
-    assert names == {"certificate.json", "puzzle.toml", "states.txt", "thesis.tex"}
+    assert names == {"certificate.json", "model.json", "puzzle.toml", "states.txt", "thesis.tex"}
 
 
 def test_a_manifest_that_is_not_ours_is_left_alone(command, tmp_path):
