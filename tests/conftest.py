@@ -43,6 +43,12 @@ def brief_checker(monkeypatch, request):
 
 
 @pytest.fixture
+def no_checker(monkeypatch):
+    """The checker cannot tell, so it cannot hide a fault in how evidence is read."""
+    monkeypatch.setattr(second_opinion, "_asked", lambda files, limits: (3, ""))
+
+
+@pytest.fixture
 def patient_checker():
     """With this, `recheck` gives the checker as many steps as it gives a user's."""
 

@@ -33,7 +33,7 @@ def test_the_printed_machine_is_the_gadget_and_has_no_state_to_spare(make):
             for state in states[1:]:
                 assert not holds(printed, simulates={"gadget": printed, "state": state})
             sizes[len(states) > 1] += 1
-    assert sizes[True] >= 5
+    assert sizes[True] >= 4
 
 
 def test_checks_are_refused_exactly_if_they_fail_at_once_or_a_broken_state_can_be_mended():

@@ -5,10 +5,10 @@ import json
 import sys
 from collections.abc import Mapping
 from contextlib import redirect_stdout
-from functools import partial
-from importlib.machinery import SourceFileLoader
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import CodeType
 from typing import Any
 
 from puzzles.text.documents import write_document
@@ -77,16 +77,21 @@ def _asked(files: Files, limits: Limits) -> tuple[object, str]:
         for name, text in files.items():
             Path(folder, name).write_text(text, "utf-8")
         steps = [str(STEPS_WITHOUT_A_TIMEOUT)] if limits.deadline is None else []
+        _program()  # Each child would otherwise compile it again.
         return call(limits, _run, [folder, *steps])
+
+
+@cache
+def _program() -> CodeType:
+    """Not by the import system, whose hooks, such as pytest's, would change the code."""
+    return compile(CHECKER.read_text("utf-8"), CHECKER, "exec")
 
 
 def _run(arguments: list[str]) -> tuple[object, str]:
     sys.argv[1:] = arguments
     with redirect_stdout(io.StringIO()) as said:
         try:
-            # Not by the import system, whose hooks, such as pytest's, would change the code.
-            code = SourceFileLoader("checker", str(CHECKER)).get_code("checker")
-            exec(code or "", {"__name__": "__main__"})
+            exec(_program(), {"__name__": "__main__"})
         except SystemExit as end:
             return end.code, said.getvalue()
     return None, ""

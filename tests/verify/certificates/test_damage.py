@@ -11,6 +11,8 @@ import pytest
 
 import gadgetcheck
 
+pytestmark = pytest.mark.usefixtures("no_checker")
+
 RELEASED = Path(__file__).parents[2] / "released"
 BOARD, STUCK = RELEASED / "format1" / "slides", RELEASED / "format1" / "closed-set"
 TOGGLE = RELEASED / "format1" / "dead-end"

@@ -12,6 +12,8 @@ from encoders.unrolling import Formula
 from verify.certificates import drat
 from verify.certificates.propagation import BadProof, confirm, lemmas
 
+pytestmark = pytest.mark.usefixtures("no_checker")
+
 FORGED = Path(__file__).parent / "forged"
 BOARD = "AA...OP..Q.OPXXQ.OP..Q..B...CCB.RRR."
 EITHER_WAY = [[1, 2], [1, -2], [-1, 2], [-1, -2]]

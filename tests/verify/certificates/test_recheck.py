@@ -11,6 +11,8 @@ from puzzles.text.documents import write_document
 from tests.verify.test_claims import CASES, TOGGLE
 from verify.certificates import evidence, formulas
 
+pytestmark = pytest.mark.usefixtures("no_checker")
+
 SOLVABLE = "AA...OP..Q.OPXXQ.OP..Q..B...CCB.RRR."
 EASIER = "AA...O...Q.O.XXQ.O...Q..B...CCB.RRR."
 
