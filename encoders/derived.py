@@ -11,17 +11,25 @@ from itertools import combinations
 
 from encoders.base import Encoder
 from encoders.system import Valuation
+from puzzles.errors import InputError, Stopped
 from puzzles.model.conditions import Is, OneOf, equals
 from puzzles.model.puzzle import Move
 
 # "At most one" is stated pair by pair, since an invariant has no variables of its own.
 MOST_PAIRED = 64
+TOO_MANY_WAYS = "its moves can go in too many ways for a formula, so only search can serve"
 
 
 class DerivedEncoder(Encoder):
     def build(self) -> None:
         self.puzzle = self.game.puzzle
-        self.made = {move: self.step.variable(move.name) for move in self.puzzle.moves}
+        try:
+            moves = self.puzzle.moves_from(self.game.starts.values())
+        except InputError:
+            if self.puzzle.has_long_moves:
+                raise Stopped(TOO_MANY_WAYS) from None
+            raise
+        self.made = {move: self.step.variable(move.name) for move in moves}
         self.holds = [self._latches(cell) for cell in range(len(self.puzzle.start))]
         self.named: dict[str, list[int]] = defaultdict(list)
         self.setting: dict[int, dict[Move, int]] = defaultdict(dict)
@@ -96,7 +104,7 @@ class DerivedEncoder(Encoder):
         self.system.wasteful = [
             (made, self.made[back])
             for move, made in self.made.items()
-            if len(self.named[move.name]) <= MOST_PAIRED
+            if len(self.named[move.name]) <= MOST_PAIRED and not self.puzzle.forced
             for back in self.puzzle.inverses(move)
         ]
 

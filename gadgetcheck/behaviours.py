@@ -59,8 +59,9 @@ class Behaviour:
     def _machine(self) -> Specification:
         """The machine over events, which can be far larger than that over traversals."""
         gadget, limits = self._gadget, self._settings.limits()
-        leaks = gadget.puzzle.leak_events() if isinstance(gadget.puzzle, OpenPuzzle) else ()
         states = {label: s for each in gadget.states.values() for label, s in each.items()}
+        puzzle, starts = gadget.puzzle, [*states.values(), *self._game.starts.values()]
+        leaks = puzzle.leak_events(starts) if isinstance(puzzle, OpenPuzzle) else ()
 
         def work() -> Specification:
             events, by_visits = [*gadget.events, *leaks], has_one_agent(gadget)

@@ -95,7 +95,7 @@ def _listed(moves: str, puzzle: Puzzle) -> list[str]:
     """Commas part moves as spaces do, unless they are in a move's own name."""
     play = []
     for word in moves.split():
-        is_one = "," not in word or any(puzzle.moves_named(word))
+        is_one = "," not in word or any(puzzle.first_steps(word))
         play += [word] if is_one else word.replace(",", " ").split()
     return play
 

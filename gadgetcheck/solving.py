@@ -42,7 +42,7 @@ class Solution:
     ) -> None:
         self.file, game, self._gadget, warnings = problem
         self.puzzle = puzzle = game.puzzle
-        self.metric, self.warnings = puzzle.metric, list(warnings)
+        self.metric, self.warnings = puzzle.metric, [*warnings, *verdicts.of_endless(game, answer)]
         self.verdict = verdicts.of_puzzle(answer, max_moves)
         self.moves = None if answer.moves is None else list(answer.moves)
         self.length = None if answer.moves is None else len(answer.moves)

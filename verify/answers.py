@@ -25,6 +25,7 @@ class Answer(NamedTuple):
 
     `states` counts what a search has seen; with `unreachable`, that is every reachable state.
     `invariant` has a clause a line, in the puzzle's words. `stopped` says why work was cut short.
+    `endless` is a start and a play that a search met, whose last move would never settle.
     """
 
     engine: str
@@ -35,6 +36,7 @@ class Answer(NamedTuple):
     states: int | None = None
     invariant: tuple[str, ...] | None = None
     stopped: str | None = None
+    endless: tuple[State, tuple[str, ...]] | None = None
 
     @property
     def optimal(self) -> bool:
@@ -64,6 +66,7 @@ class Answer(NamedTuple):
             moves=play.moves,
             unreachable=unreachable,
             stopped=news.stopped or self.stopped,
+            endless=self.endless or news.endless,
         )
 
 

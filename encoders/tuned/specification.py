@@ -12,7 +12,7 @@ class SpecificationEncoder(Encoder):
     def build(self) -> None:
         machine, system = self.game.puzzle, self.system
         assert isinstance(machine, Specification)
-        self.taken = {name: self.step.variable(name) for name in machine.steps}
+        self.taken = {name: self.step.variable(name) for name in machine.arrows}
         system.actions = list(self.taken.values())
         system.counters = [system.actions]
         self.step.at_most_one(system.actions)
@@ -20,7 +20,7 @@ class SpecificationEncoder(Encoder):
         system.legal += [states, *combinations([-state for state in states], 2)]
         arriving: list[list[int]] = [[] for _ in states]
         leaving: list[list[int]] = [[] for _ in states]
-        for name, (source, target, _) in machine.steps.items():
+        for name, (source, target, _) in machine.arrows.items():
             self.step.require(-self.taken[name], states[source])
             if source != target:
                 leaving[source].append(self.taken[name])

@@ -142,7 +142,7 @@ def _implements(told: Explanation, case: Counterexample) -> None:
     last, states = _last_event(told, case), {machine.start[0]}
     for played, event in told.events[:-1]:
         states = {
-            s.target for s in machine.steps.values() if s.source in states and s.event == event
+            s.target for s in machine.arrows.values() if s.source in states and s.event == event
         }
         told.moments.append(Moment(played, f"the machine is {_where(machine, states)}"))
     if case.of_other:
@@ -152,7 +152,7 @@ def _implements(told: Explanation, case: Counterexample) -> None:
     if last.startswith("enter") and case.play.puzzle.walker:
         visit = f'"s -> s: {last}, {last.replace("enter", "leave", 1)}"'
         told.advice = f"list visits that turn back too, such as {visit}; simulates needs none"
-    allowed = [step.event for step in machine.steps.values() if step.source in states]
+    allowed = [step.event for step in machine.arrows.values() if step.source in states]
     allowed += [WIN for state in states if machine.won((state,))]
     options = "only " + " or ".join(f'"{each}"' for each in dict.fromkeys(allowed))
     told.why = (

@@ -22,6 +22,7 @@ from puzzles.errors import InputError, quoted, suggestion
 from puzzles.families.constraint_logic import ConstraintLogic
 from puzzles.families.grid import Grid
 from puzzles.families.keys.graphs import Arc
+from puzzles.families.keys.patterns import ANY
 from puzzles.families.open_grid import OpenGrid
 from puzzles.families.push import LEGEND, RULES
 from puzzles.families.subway import Edge
@@ -36,6 +37,10 @@ from verify.behaviour.machines import machine_of
 ORIENTED, LOGIC = "oriented-subway-shuffle", "ncl"
 UNIT, PUSH, GRID = "1x1-rush-hour", "push-1", "grid"
 NAMED_FAMILIES = (ORIENTED, LOGIC, UNIT, PUSH)
+ONLY_RUNS = (
+    "boards are searched only for games whose rules are all one row long, with no ? and none "
+    "forced; draw a gadget, and check it"
+)
 
 
 def read_named(name: str, others: Sequence[str]) -> Table:
@@ -193,6 +198,8 @@ def _rectangles(wish: Wish, family: Table) -> Rectangles:
         with family.reading(None):
             any_board = {**head, "board": next(iter(family.need("legend", dict)), ".")}
             grid = Grid.read_closed(Table(any_board, family.source, family.text))
+            if grid.forcing or any(ANY in r.before or not r.is_one_row for r in grid.rewrites):
+                raise InputError(ONLY_RUNS)
             rules = Rules.of_grid(Grid([""], grid.legend, grid.rules, grid.agent_mark))
     return Rectangles(name, rules, wish.watch, partial(_board_file, wish, head))
 

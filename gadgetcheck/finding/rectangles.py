@@ -44,7 +44,7 @@ class Rules(NamedTuple):
         mark = {value: each for each, value in reversed(grid.numbers.items())}
         rewrites = tuple(
             (WAYS[way], "".join(map(mark.__getitem__, old)), "".join(map(mark.__getitem__, new)))
-            for way, old, new in grid.rewrites
+            for way, old, new, _ in grid.rewrites
         )
         guises = "".join(mark[v] for v in (opened.agent, *sorted(opened.guises - {opened.agent})))
         named = {each for _, old, new in rewrites for each in old + new}

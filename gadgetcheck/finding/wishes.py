@@ -10,6 +10,7 @@ from gadgetcheck.finding.logic import Signals, Turn
 from gadgetcheck.finding.watching import Terminal, Watch
 from gadgetcheck.reduction.finishing import claim_of
 from puzzles.errors import InputError
+from puzzles.families.grid import GridRules
 from puzzles.families.subway import Subway
 from puzzles.files.contracts.contract import Contract
 from puzzles.files.contracts.demands import Progress
@@ -90,7 +91,7 @@ def to_behave_as(gadget: Gadget) -> Wish:
 
 def rules_of(data: Mapping[str, Any]) -> Document:
     """The keys of a board's file that say by which rules it is played."""
-    return {key: data[key] for key in ("puzzle", "legend", "rules", "agent") if key in data}
+    return {key: data[key] for key in ("puzzle", *GridRules._fields) if key in data}
 
 
 def bare(gadget: Gadget) -> Document:

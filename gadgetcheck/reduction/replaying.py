@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from puzzles.errors import IllegalMove, quoted
-from puzzles.model.puzzle import Changes, Puzzle
+from puzzles.model.puzzle import Puzzle
+from puzzles.model.steps import Changes
 
 
 class Player:

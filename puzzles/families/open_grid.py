@@ -1,32 +1,34 @@
 """A grid with a straight, empty corridor beyond each port, and an agent who starts outside.
 
-The rules play in a corridor as on the board, but nothing lies beside it, so two never touch. It is
-endless, and we keep only the cells that one rule can cover together with a cell of the board.
-Beyond them the agent can only walk, so there it is simply outside.
+The rules play in a corridor as on the board. Beyond the cells that are kept of it the agent can
+only walk, so there it is simply outside.
 
 The board's cells keep their numbers. The corridors' come next, and the last cell says whether the
-agent is outside or inside, or by which port something else got out. Such a leak ends the play,
-since the corridor's last cell would from then on pass for a wall.
+agent is outside or inside, or by which port something else got out. Such a leak ends the play at
+once, since the corridor's last cell would from then on pass for a wall.
 """
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
 from typing import Any
 
 from puzzles.errors import InputError, quoted, unknown
-from puzzles.families.grid import Grid, Rewrite
+from puzzles.families.corridors import Corridors, Covered
+from puzzles.families.grid import Grid, forced_name
 from puzzles.families.keys.boards import read_opening
+from puzzles.families.keys.patterns import ANY
 from puzzles.families.keys.traversals import read_checks
 from puzzles.families.open_rules import OpenRules
-from puzzles.model.conditions import Condition, State, all_of, any_of, equals
+from puzzles.model.conditions import Condition, Is, Not, State, all_of, any_of, equals
 from puzzles.model.gadget import Crossing, Event, Port
 from puzzles.model.game import Game, Restriction
 from puzzles.model.grid import SIDES, WAYS, Cell, cell_name
-from puzzles.model.layout import Corridor, Layout
+from puzzles.model.layout import Layout
 from puzzles.model.mutants import Mutant
 from puzzles.model.open_puzzle import OUTSIDE, OpenPuzzle, entering, leaving
+from puzzles.model.positions import given
 from puzzles.model.puzzle import Atoms, Link, Move, Puzzle, Walker, look_up
+from puzzles.model.steps import Forced
 from puzzles.text.documents import NAME, Table
 from puzzles.text.limits import check_moves
 
@@ -38,10 +40,8 @@ class OpenGrid(OpenPuzzle):
 
     def __init__(self, grid: Grid, stubs: Mapping[str, Sequence[tuple[Cell, str]]]) -> None:
         self.grid, self.kind, self.rules = grid, grid.kind, OpenRules(grid)
-        self.corridors: list[Corridor] = []
-        self._names = [grid.cell_name(cell) for cell in range(len(grid.start))]
-        # Where a step from a cell leads, if not to the next square of the board.
-        self._detours: dict[tuple[int, Cell], int | None] = {}
+        self.ground = Corridors(self.rules)
+        self.corridors, self._names = self.ground.dug, self.ground.names
         self.own_ports = tuple(self._port(name, ways) for name, ways in stubs.items())
         self.agent = len(self._names)
         self.start = (*grid.start, *[self.rules.empty] * (self.agent - len(grid.start)), AWAY)
@@ -52,8 +52,14 @@ class OpenGrid(OpenPuzzle):
         }
         if len(self.rules.guises) == 1:
             self.walker = Walker(self.rules.agent, self.agent)
-        check_moves(len(grid.oriented_rules) * sum(not self.is_wall(c) for c in range(self.agent)))
-        self.moves = [*self._comings_and_goings(), *self._rewritings()]
+        check_moves(len(grid.all_rewrites) * sum(not self.is_wall(c) for c in range(self.agent)))
+        self._leak_at = {
+            cell: number
+            for number, corridor in enumerate(self.corridors, FIRST_LEAK)
+            for cell in corridor.cells
+        }
+        self.steps = [*self._comings_and_goings(), *self._rewritings()]
+        self.forced = Forced(self._forced_steps())
 
     def _port(self, name: str, ways: Sequence[tuple[Cell, str]]) -> Port:
         crossings = [
@@ -64,34 +70,30 @@ class OpenGrid(OpenPuzzle):
 
     def _dig(self, name: str, square: Cell, side: str) -> Crossing:
         out, cell = SIDES[side], square[0] * self.grid.width + square[1]
-        back, beyond = (-out[0], -out[1]), self._next(cell, out)
-        if (cell, out) in self._detours or any(name == other.name for other in self.corridors):
+        back, beyond = (-out[0], -out[1]), self.ground.next(cell, out)
+        if (cell, out) in self.ground.detours or any(name == c.name for c in self.corridors):
             raise InputError(f"port {quoted(name)}: its name or its stub is listed twice")
-        is_used = any(self.grid.start[cell] in rewrite.before for rewrite in self.grid.rewrites)
+        is_used = any(
+            old == self.grid.start[cell] and (old != new or rewrite.is_one_row)
+            for rewrite in self.grid.all_rewrites
+            for _, old, new in rewrite.marks()
+        )
         if not is_used or not (beyond is None or self.is_wall(beyond)):
             raise InputError(
                 f"port {quoted(name)}: the {side} side of {cell_name(square)} cannot be a port; "
                 "a port lies between an open cell and a wall or the board's edge"
             )
+        if rule := self.rules.forced_along(out):
+            raise InputError(
+                f"port {quoted(name)}: the forced rule {rule} would go on along its corridor; "
+                "let a pit end in a corridor that goes sideways"
+            )
         enters, leaves = self.rules.walks(back), self.rules.walks(out)
         if not (enters or leaves):
             raise InputError(f"port {quoted(name)}: no rule lets the agent walk along its corridor")
-        cells = range(len(self._names), len(self._names) + self.rules.reach(out))
-        self._names += (f"{name}.{depth}" for depth, _ in enumerate(cells, 1))
-        for near, far in pairwise([cell, *cells]):
-            self._detours |= {(near, out): far, (far, back): near}
-        if beyond is not None:
-            self._detours[beyond, back] = None
-        self.corridors.append(Corridor(name, square, side, tuple(cells)))
+        self.ground.dig(name, square, side)
         moves = [entering(name)] * enters, [leaving(name)] * leaves
         return Crossing(name, cell_name(square), frozenset(moves[0]), frozenset(moves[1]))
-
-    def _next(self, cell: int, step: Cell) -> int | None:
-        if (cell, step) in self._detours or cell >= len(self.grid.start):
-            return self._detours.get((cell, step))
-        row, column = cell // self.grid.width + step[0], cell % self.grid.width + step[1]
-        is_on_board = 0 <= row < self.grid.height and 0 <= column < self.grid.width
-        return row * self.grid.width + column if is_on_board else None
 
     def is_wall(self, cell: int) -> bool:
         """Whether no rule can change the cell."""
@@ -112,20 +114,39 @@ class OpenGrid(OpenPuzzle):
                 yield Move(name, needs, ((last, empty), (self.agent, AWAY)))
 
     def _rewritings(self) -> Iterator[Move]:
-        leak_at = {c: n for n, each in enumerate(self.corridors, FIRST_LEAK) for c in each.cells}
-        harmless, inside = (self.rules.agent, self.rules.empty), equals(self.agent, INSIDE)
-        for first in range(self.agent):
+        for cell in range(self.agent):
             for rewrite, named_at, _, ending in self.grid.oriented_rules:
-                if not (run := self._run(first, rewrite)):
-                    continue
-                cells = list(zip(run, rewrite.before, rewrite.after, strict=True))
-                if all(old in harmless for cell, old, _ in cells if cell in leak_at):
-                    sets = [(cell, new) for cell, old, new in cells if old != new]
-                    leaks = [leak_at[c] for c, new in sets if c in leak_at and new not in harmless]
-                    sets += ((self.agent, leak) for leak in leaks[:1])
-                    cells.sort(key=lambda each: each[1] not in self.rules.guises)
-                    needs = *(equals(cell, old) for cell, old, _ in cells), inside
-                    yield Move(self._names[run[named_at]] + ending, needs, tuple(sets))
+                for placing in self.ground.placings(rewrite, cell):
+                    name = self._name(placing[named_at]) + ending
+                    yield self._step(name, placing, equals(self.agent, INSIDE))
+
+    def _forced_steps(self) -> Iterator[Move]:
+        before_a_leak = equals(self.agent, AWAY, INSIDE)
+        for text, rewrites in self.grid.forcing.items():
+            cells = range(self.agent)
+            found = (each for r in rewrites for c in cells for each in self.ground.placings(r, c))
+            for placing in sorted(found, key=lambda placing: placing[0].square):
+                yield self._step(forced_name(text, self._name(placing[0])), placing, before_a_leak)
+
+    def _name(self, mark: Covered) -> str:
+        return cell_name(mark.square) if mark.cell is None else self._names[mark.cell]
+
+    def _step(self, name: str, placing: Sequence[Covered], status: Is) -> Move:
+        cells = [
+            (cell, old, new) for _, cell, old, new in placing if cell is not None and old != ANY
+        ]
+        sets = [(cell, new) for cell, old, new in cells if old != new]
+        outside = (c for c, new in sets if c in self._leak_at and not self.rules.is_clear(new))
+        sets += [(self.agent, self._leak_at[cell]) for cell in outside][:1]
+        cells.sort(key=lambda each: each[1] not in self.rules.guises)
+        return Move(name, (*(equals(cell, old) for cell, old, _ in cells), status), tuple(sets))
+
+    def seen(self, condition: Condition) -> Condition:
+        """A leak stops forced steps too, so then the board has not settled. Only the leak shows."""
+        if not self.forced:
+            return condition
+        regardless = all_of([any_of(self.leaks.values()), given(condition, {self.agent: INSIDE})])
+        return all_of([condition, Not(regardless)])
 
     def walled_up(self, game: Game, ways: Collection[str]) -> Game:
         """With these corridors filled in: nothing is in them, and no rule finds room there."""
@@ -137,30 +158,21 @@ class OpenGrid(OpenPuzzle):
 
     @property
     def needs_walls(self) -> bool:
-        """Whether some rule applies only beside a wall."""
-        needed = {value for rewrite in self.grid.rewrites for value in rewrite.before}
-        return any(len(self.grid.made_from(value)) == 1 for value in needed)
+        """Whether some rule applies only beside a wall, or is forced only beside a corridor."""
+        needed = {value for rewrite in self.grid.all_rewrites for value in rewrite.before} - {ANY}
+        is_watched = not self.forced.watching.keys().isdisjoint(self._leak_at)
+        return is_watched or any(len(self.grid.made_from(value)) == 1 for value in needed)
 
-    def leak_events(self) -> Iterator[Event]:
+    def leak_events(self, starts: Iterable[State]) -> Iterator[Event]:
+        moves = self.moves_from(starts)
         for number, port in enumerate(self.leaks, FIRST_LEAK):
-            for move in (move for move in self.moves if (self.agent, number) in move.sets):
+            for move in (move for move in moves if (self.agent, number) in move.sets):
                 yield Event(f"leak {port}", frozenset([move.name]), all_of(move.needs))
-
-    def _run(self, first: int, rewrite: Rewrite) -> list[int]:
-        """The cells that the rule covers if it begins here, or none if it can never apply so."""
-        run: list[int] = []
-        cell: int | None = first
-        for value in rewrite.before:
-            if cell is None or value not in self.values(cell):
-                return []
-            run.append(cell)
-            cell = self._next(cell, WAYS[rewrite.way])
-        return run
 
     def values(self, cell: int) -> Sequence[int]:
         if cell == self.agent:
             return range(FIRST_LEAK + len(self.corridors))
-        return self.grid.values(cell) if cell < len(self.grid.start) else self.rules.in_corridors
+        return self.ground.values(cell)
 
     def cell_name(self, cell: int) -> str:
         return "agent" if cell == self.agent else self._names[cell]
@@ -196,11 +208,18 @@ class OpenGrid(OpenPuzzle):
         for value in sorted({*grid.conserved} - {rules.empty, *rules.guises}):
             if state[:-1].count(value) != grid.counts[value]:
                 return f"the board has {grid.counts[value]} cells that are {grid.words[value]}"
-        return None
+        return super().fault(state)
+
+    def may_hold(self, cells: Mapping[int, Sequence[int]]) -> bool:
+        grid, guises = self.grid, self.rules.guises
+        sure = [each[0] for cell, each in cells.items() if len(each) == 1 and cell != self.agent]
+        pieces = (v for v in grid.conserved if v != self.rules.empty and v not in guises)
+        is_alone = sum(value in guises for value in sure) <= 1
+        return is_alone and all(sure.count(value) <= grid.counts[value] for value in pieces)
 
     def graph(self) -> Sequence[Link]:
         squares = [cell for cell in range(len(self.grid.start)) if not self.is_wall(cell)]
-        pairs = ((cell, self._next(cell, WAYS[way])) for cell in squares for way in "RD")
+        pairs = ((cell, self.ground.next(cell, WAYS[way])) for cell in squares for way in "RD")
         floor = set(squares)
         return [Link(self._names[a], self._names[b]) for a, b in pairs if b and b in floor]
 
@@ -219,7 +238,10 @@ class GridFile(Grid):
 
     @classmethod
     def read(cls, document: Table) -> Puzzle:
-        return opened(Grid.read_closed(document), document)
+        puzzle = opened(Grid.read_closed(document), document)
+        if puzzle.forced and (fault := puzzle.fault(puzzle.start)):
+            raise document.error(f"the drawing is no position: {fault}; draw it at rest", "board")
+        return puzzle
 
 
 def opened(grid: Grid, document: Table) -> Grid | OpenGrid:

@@ -1,4 +1,7 @@
-"""The model itself as a file: `cells` with their values, and `moves` that need and set them."""
+"""The model itself as a file: `cells` with their values, and `moves` that need and set them.
+
+Those under `forced` are written alike.
+"""
 
 import re
 from collections import Counter
@@ -13,6 +16,7 @@ from puzzles.model.conditions import TRUE, Condition, State, equals, holds
 from puzzles.model.layout import Layout
 from puzzles.model.mutants import Mutant
 from puzzles.model.puzzle import Move, Tabulated, look_up
+from puzzles.model.steps import Forced
 from puzzles.model.vocabulary import Vocabulary
 from puzzles.text.documents import NAME, Table
 from puzzles.text.limits import check_moves
@@ -37,15 +41,19 @@ class Rules(Tabulated):
     """A value has one number in all cells: its place in `words`."""
 
     kind = "rules"
-    keys = ("cells", "moves", "values", "legal", "counts", "positions")
+    keys = ("cells", "moves", "forced", "values", "legal", "counts", "positions")
 
     def __init__(
-        self, cells: Mapping[str, str], written: Sequence[Written], declared: Sequence[str]
+        self,
+        cells: Mapping[str, str],
+        written: Sequence[Written],
+        declared: Sequence[str],
+        forcing: Sequence[Written] = (),
     ) -> None:
-        self.cells, self.written = dict(cells), written
+        self.cells, self.written, self.forcing = dict(cells), written, forcing
         self.names = list(cells)
         taken = {cell: {word: None} for cell, word in cells.items()}
-        for move in written:
+        for move in (*written, *forcing):
             for cell, (word,) in move.sets.items():
                 taken[cell][word] = None
         words = (word for words in (*taken.values(), declared) for word in words)
@@ -67,7 +75,8 @@ class Rules(Tabulated):
         return self.words[value]
 
     def fault(self, state: State) -> str | None:
-        return None if holds(self.legal[1], state) else f"it fails {quoted(self.legal[0])}"
+        is_legal = holds(self.legal[1], state)
+        return super().fault(state) if is_legal else f"it fails {quoted(self.legal[0])}"
 
     def _move(self, written: Written) -> Move | None:
         """None if it needs a value that its cell never has."""
@@ -86,6 +95,13 @@ class Rules(Tabulated):
         order = sorted(needed, key=lambda cell: sum(self._common[v] for v in needed[cell]))
         return Move(written.name, tuple(equals(cell, *needed[cell]) for cell in order), sets)
 
+    def _compiled(self, document: Table, written: Sequence[Written]) -> Iterator[tuple[Move, str]]:
+        for each in written:
+            with document.reading(each.text, "move"):
+                move = self._move(each)
+            if move:
+                yield move, each.text
+
     @classmethod
     def read(cls, document: Table) -> Self:
         document.need("cells", dict)
@@ -102,17 +118,14 @@ class Rules(Tabulated):
         if not cells or not document.texts("moves"):
             key = "moves" if cells else "cells"
             raise document.error(f"there are no {key}; list them above the first [table]", key)
-        check_moves(len(document.texts("moves")))
-        written, moves = [], {}
-        for text in document.texts("moves"):
-            with document.reading(text, "move"):
-                written.append(_parse(text, cells))
-        puzzle = cls(cells, written, document.texts("values"))
-        for each in written:
-            with document.reading(each.text, "move"):
-                if move := puzzle._move(each):
-                    moves[move] = each.text
-        puzzle.moves = tuple(moves)
+        check_moves(len(document.texts("moves")) + len(document.texts("forced")))
+        written, forcing = ([*_parse_all(document, key, cells)] for key in ("moves", "forced"))
+        puzzle = cls(cells, written, document.texts("values"), forcing)
+        moves = dict(puzzle._compiled(document, written))
+        puzzle.steps = tuple(moves)
+        puzzle.forced = Forced(step for step, _ in puzzle._compiled(document, forcing))
+        if fault := puzzle.fault(puzzle.start):
+            raise document.error(f"the start is no position: {fault}; give it at rest", "forced")
         for one, other in _clashes(puzzle):
             cause = (
                 f"move {quoted(moves[other])} can be possible together with {quoted(moves[one])}"
@@ -138,6 +151,7 @@ class Rules(Tabulated):
             "values": self.words,
             "moves": [each.text for each in self.written],
         }
+        data |= {"forced": [each.text for each in self.forcing]} if self.forcing else {}
         data |= {"legal": self.legal[0]} if self.legal[0] else {}
         return data | {"cells": self.cells} | graphs.positions_data(self.positions)
 
@@ -159,9 +173,17 @@ class Rules(Tabulated):
         for cell, name in enumerate(self.names):
             for word in (self.words[v] for v in self.values(cell) if v != self.start[cell]):
                 yield Mutant(f"make {name} {word}", kept | {"cells": self.cells | {name: word}})
-        texts = [each.text for each in self.written]
-        for i, text in enumerate(texts):
-            yield Mutant(f'drop "{text}"', kept | {"moves": texts[:i] + texts[i + 1 :]})
+        for key, written in (("moves", self.written), ("forced", self.forcing)):
+            texts = [each.text for each in written]
+            for i, text in enumerate(texts):
+                yield Mutant(f'drop "{text}"', kept | {key: texts[:i] + texts[i + 1 :]})
+
+
+def _parse_all(document: Table, key: str, cells: Mapping[str, str]) -> Iterator[Written]:
+    for text in document.texts(key):
+        with document.reading(text, "move"):
+            written = _parse(text, cells)
+        yield written
 
 
 def _parse(text: str, cells: Mapping[str, str]) -> Written:
@@ -192,7 +214,7 @@ def _terms(side: str, cells: Mapping[str, str]) -> dict[str, list[str]]:
 def _clashes(puzzle: Rules) -> Iterator[tuple[Move, Move]]:
     """Pairs of one name that some state allows together, and that lead to different states."""
     groups: dict[str, list[Move]] = {}
-    for move in puzzle.moves:
+    for move in puzzle.steps:
         groups.setdefault(move.name, []).append(move)
     for group in (group for group in groups.values() if len(group) > 1):
         # Sets of earlier moves, as bits: those with each effect, and those that a value rules out.

@@ -6,9 +6,8 @@ that differ only by swapping them are one state. A move is named by where a firs
 """
 
 import re
-from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import islice, product
+from itertools import starmap
 from typing import Any, NamedTuple, Self
 
 from puzzles.errors import InputError, quoted, unknown
@@ -19,7 +18,7 @@ from puzzles.model.layout import Footprint, Layout
 from puzzles.model.mutants import Mutant, other_boards
 from puzzles.model.puzzle import Atoms, Move, Puzzle
 from puzzles.text.documents import Table
-from puzzles.text.limits import MAX_PATHS, check_moves, past_limit
+from puzzles.text.limits import check_moves
 from puzzles.wording import board_lines
 
 METRICS = ("steps", "moves")
@@ -63,17 +62,7 @@ class SlidingBlocks(Puzzle):
             for letter in sort.letters:
                 start[blocks[letter][0]] = value
         self.start = tuple(start)
-        if metric == "moves":
-            self._refuse_too_many_paths()
-
-    def _refuse_too_many_paths(self) -> None:
-        places = product(self.sorts, product(range(self.height), range(self.width)))
-        paths = (
-            path for place in places if self.covered(*place) for path in self._journeys(*place)
-        )
-        if any(islice(paths, MAX_PATHS, None)):
-            cause = past_limit("the board", MAX_PATHS, "paths for its blocks").cause
-            raise InputError(f'{cause}, or count with metric = "steps"')
+        self.carries = metric == "moves"
 
     def _shape(self, letter: str, cells: Sequence[int]) -> tuple[Cell, ...]:
         squares = [divmod(cell, self.width) for cell in cells]
@@ -111,36 +100,42 @@ class SlidingBlocks(Puzzle):
         here = divmod(cell, self.width)
         return [EMPTY, REST, *(sort for sort in self.sorts if self.covered(sort, here))]
 
+    def _body(self, sort: int, cell: int) -> dict[int, int]:
+        """The values that a block gives the squares under it, if it fits there."""
+        cells = self.covered(sort, divmod(cell, self.width))
+        return {at: REST if at != cell else sort for at in cells}
+
+    def _beside(self, sort: int, cell: int) -> Iterator[list[int]]:
+        """The squares under the block after each step that it might take."""
+        row, column = divmod(cell, self.width)
+        return filter(None, (self.covered(sort, (row + r, column + c)) for r, c in WAYS.values()))
+
     def lead(self, cell: int, value: int) -> Iterator[Move]:
-        first = divmod(cell, self.width)
-        if value in self.sorts and (old := self.covered(value, first)):
-            before = dict.fromkeys(old, REST) | {cell: value}
-            ways = {(new[0], swept): new for new, swept in self._journeys(value, first)}
-            for (_, swept), new in ways.items():
-                after = dict.fromkeys(old, EMPTY) | dict.fromkeys(new, REST) | {new[0]: value}
-                needs = {cell: value} | dict.fromkeys(sorted(swept), EMPTY) | before
-                yield Move(
-                    f"{self.cell_name(cell)}>{self.cell_name(new[0])}",
-                    tuple(equals(*need) for need in needs.items()),
-                    tuple((at, now) for at, now in after.items() if needs[at] != now),
-                )
+        """In the metric "moves" a block is lifted. A stage says its sort, and where it has got."""
+        if value not in self.sorts or not (before := self._body(value, cell)):
+            return
+        name, lifted = f"{self.cell_name(cell)}>", dict.fromkeys(before, EMPTY)
+        if self.carries:
+            stage = value * len(self.start) + cell
+            yield Move(name, tuple(starmap(equals, before.items())), (*lifted.items(),), stage)
+            return
+        for new in self._beside(value, cell):
+            if len(swept := sorted({*new} - {*before})) <= self.spare:
+                needs = {cell: value} | dict.fromkeys(swept, EMPTY) | before
+                after = lifted | self._body(value, new[0])
+                sets = tuple((at, now) for at, now in after.items() if needs[at] != now)
+                yield Move(name + self.cell_name(new[0]), (*starmap(equals, needs.items()),), sets)
 
-    def _journeys(self, sort: int, first: Cell) -> Iterator[tuple[list[int], frozenset[int]]]:
-        """Where the block can end, and the other squares that must be empty on its way there.
+    def onward(self, stage: int) -> Sequence[Move]:
+        sort, cell = divmod(stage, len(self.start))
+        slides = (
+            Move("", tuple(equals(at, EMPTY) for at in new), (), stage - cell + new[0])
+            for new in self._beside(sort, cell)
+        )
+        return [Move(self.cell_name(cell), (), (*self._body(sort, cell).items(),)), *slides]
 
-        A path that comes back beside an earlier place has a short cut, so that place is `barred`.
-        """
-        own = frozenset(self.covered(sort, first))
-        pending = deque([(first, frozenset[int](), frozenset([first]))])
-        while pending:
-            (row, column), swept, barred = pending.popleft()
-            beside = [(row + r, column + c) for r, c in WAYS.values()]
-            for there in beside:
-                cells = [] if there in barred else self.covered(sort, there)
-                if cells and len(more := swept.union(cells) - own) <= self.spare:
-                    yield cells, more
-                    if self.metric == "moves":
-                        pending.append((there, more, barred.union(beside)))
+    def may_hold(self, cells: Mapping[int, Sequence[int]]) -> bool:
+        return sum(values == (EMPTY,) for values in cells.values()) <= self.spare
 
     def leaders_of(self, name: str) -> Iterable[int]:
         try:

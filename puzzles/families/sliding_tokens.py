@@ -1,6 +1,7 @@
 """Tokens on a graph, of which no two are ever adjacent. One slides along an edge, or jumps."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import permutations
 from typing import Any, Self
 
 from puzzles.errors import InputError, quoted
@@ -15,6 +16,7 @@ from puzzles.text.limits import check_moves
 from puzzles.wording import graph_text
 
 EMPTY, TOKEN = range(2)
+LIFTED = 1
 
 
 class SlidingTokens(Puzzle):
@@ -35,7 +37,7 @@ class SlidingTokens(Puzzle):
         for tail, head, *_ in edges:
             self.near[self.index[tail]][self.index[head]] = None
             self.near[self.index[head]][self.index[tail]] = None
-        check_moves(sum(len(self.targets(cell)) for cell in self.index.values()))
+        check_moves(len(self.vertices) if self.carries else sum(map(len, self.near)))
         start = [EMPTY] * len(self.vertices)
         for vertex in tokens:
             if start[self.cell(vertex)] == TOKEN:
@@ -45,11 +47,8 @@ class SlidingTokens(Puzzle):
         if fault := self.fault(self.start):
             raise InputError(f"illegal start: {fault}; move one")
 
-    def targets(self, cell: int) -> Sequence[int]:
-        return list(self.near[cell])
-
     def lead(self, cell: int, value: int) -> Iterator[Move]:
-        for target in self.targets(cell) if value == TOKEN else ():
+        for target in self.near[cell] if value == TOKEN else ():
             if target != cell:
                 clear = [equals(v, EMPTY) for v in (target, *self.near[target]) if v != cell]
                 name = f"{self.vertices[cell]}>{self.vertices[target]}"
@@ -126,7 +125,24 @@ class SlidingTokens(Puzzle):
 
 
 class JumpingTokens(SlidingTokens):
-    kind = "jumping-tokens"
+    """A jump is a lift and a drop, so n vertices need 2n steps for their n * n moves."""
 
-    def targets(self, cell: int) -> Sequence[int]:
-        return range(len(self.vertices))
+    kind = "jumping-tokens"
+    carries = True
+
+    def lead(self, cell: int, value: int) -> Iterator[Move]:
+        if value == TOKEN:
+            yield Move(f"{self.vertices[cell]}>", (equals(cell, TOKEN),), ((cell, EMPTY),), LIFTED)
+
+    def onward(self, stage: int) -> Sequence[Move]:
+        return [
+            Move(name, tuple(equals(v, EMPTY) for v in (cell, *self.near[cell])), ((cell, TOKEN),))
+            for cell, name in enumerate(self.vertices)
+        ]
+
+    def first_steps(self, name: str) -> Iterator[Move]:
+        tail, _, head = name.partition(">")
+        return super().first_steps(name) if tail != head else iter(())
+
+    def all_moves(self) -> Iterator[str]:
+        return map(">".join, permutations(self.vertices, 2))

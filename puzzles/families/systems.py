@@ -94,7 +94,7 @@ class System(OpenPuzzle):
         return {move.name: (cell, traversal) for move, cell, traversal in self._inner_moves}
 
     @cached_property
-    def moves(self) -> Sequence[Move]:
+    def steps(self) -> Sequence[Move]:
         outside = len(self.places)
         return [
             *(self._step(entering(name), outside, place) for name, place in self.ports.items()),

@@ -45,10 +45,10 @@ class ClaimReader(Scene):
             return KINDS[kind].read(self, claim, table)
 
     def _about_states(self, claim: Claim, table: Table) -> Claim:
-        return replace(claim, condition=self.condition(table, claim.kind))
+        return replace(claim, condition=self.sought(table, claim.kind))
 
     def _never(self, claim: Claim, table: Table) -> Claim:
-        onward = self.condition(table, "on_the_way_to") if "on_the_way_to" in table else None
+        onward = self.sought(table, "on_the_way_to") if "on_the_way_to" in table else None
         return replace(self._about_states(claim, table), on_the_way_to=onward)
 
     def _about_a_move(self, claim: Claim, table: Table) -> Claim:

@@ -103,7 +103,7 @@ def _assumption(table: Table, scene: Scene) -> Assumption:
     if len(kinds) != 1 or ("always" in table and "when" in table):
         raise table.error("an assumption has either always, or when with one of next and forbid")
     if "always" in table:
-        return Assumption(name, always=scene.condition(table, "always"))
+        return Assumption(name, always=scene.kept(table, "always"))
     with table.reading(kinds[0]):
         if not table.texts(kinds[0]):
             raise InputError(f"{kinds[0]} lists no move; name one")

@@ -6,7 +6,7 @@ from enum import Enum
 from puzzles.errors import InputError, quoted
 from puzzles.files.predicates import read_predicate
 from puzzles.files.states import read_names, read_state_names
-from puzzles.model.conditions import TRUE, Condition, State, all_of, holds
+from puzzles.model.conditions import TRUE, Condition, Not, State, all_of, holds
 from puzzles.model.gadget import Crossing, Gadget
 from puzzles.model.game import Game, Restriction
 from puzzles.model.open_puzzle import OpenPuzzle, refuse_reserved
@@ -35,6 +35,16 @@ class Scene:
             return TRUE
         return read_predicate(self.words, table, text, key)
 
+    def sought(self, table: Table, key: str) -> Condition:
+        """A condition that plays are searched for."""
+        return self.gadget.puzzle.seen(self.condition(table, key))
+
+    def kept(self, table: Table, key: str) -> Condition:
+        """A condition that plays keep. What is not seen cannot break it."""
+        condition = self.condition(table, key)
+        broken = self.gadget.puzzle.seen(Not(condition))
+        return condition if condition == TRUE or broken == Not(condition) else Not(broken)
+
     def crossings(self, table: Table, key: str) -> list[Crossing]:
         refuse_reserved(self.gadget.puzzle, table.texts(key))
         named = {crossing.name: (crossing,) for crossing in self.gadget.crossings}
@@ -51,7 +61,7 @@ class Scene:
         anywhere = table.texts("from") == [ANY_POSITION]
         names = None if anywhere else read_state_names(table, "from", self.gadget)
         game = self._closed(self.gadget.game(names, without), table)
-        wanted, kept = self.condition(table, "start"), self.condition(table, "while")
+        wanted, kept = self.condition(table, "start"), self.kept(table, "while")
         if not anywhere:
             picked = {name: state for name, state in game.starts.items() if holds(wanted, state)}
             game = game.starting(picked).keeping(kept)

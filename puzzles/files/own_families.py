@@ -13,13 +13,14 @@ from typing import Any, TypeVar
 
 from puzzles.errors import InputError, Stopped, quoted
 from puzzles.families import FAMILIES
+from puzzles.families.rules import Rules
 from puzzles.files.puzzle_file import COMMON_KEYS, kind_of
 from puzzles.model.predicates import Atom, bare_words, parse, substitute
 from puzzles.text.decoding import read_text
 from puzzles.text.documents import Table
 
 ENTRY_POINTS = "gadgetcheck.families"
-RETURNED = ("cells", "moves", "values", "legal", "counts", "positions", "goal", "define", "title")
+RETURNED = (*Rules.keys, "goal", "define", "title")
 Family = Callable[..., Mapping[str, Any]]
 F = TypeVar("F", bound=Family)
 _registered: dict[str, Family] = {}

@@ -8,7 +8,7 @@ from puzzles.model.puzzle import Puzzle
 
 def read_move(puzzle: Puzzle, text: str) -> str:
     move = "".join(text.split())
-    if not any(puzzle.moves_named(move)) and move not in puzzle.all_moves():
+    if not any(puzzle.first_steps(move)) and move not in puzzle.all_moves():
         raise unknown("move", text, islice(puzzle.all_moves(), 5000))
     return move
 

@@ -49,7 +49,7 @@ def keys_of(document: Table) -> tuple[str, ...]:
 def _read_reach(puzzle: Puzzle, goal: Table, define: Table) -> None:
     text, puzzle.goal = goal.need("reach", str), None
     words = Vocabulary(puzzle, {name: define.need(name, str) for name in define.data})
-    puzzle.goal = read_predicate(words, goal, text, "goal")
+    puzzle.goal = puzzle.seen(read_predicate(words, goal, text, "goal"))
     used = {name: meaning for name, meaning in words.definitions.items() if name in words.named}
     puzzle.reach = {"goal": {"reach": text}, **({"define": used} if used else {})}
 

@@ -74,7 +74,7 @@ class OpenPuzzle(Tabulated):
         self.reserved = tuple(port for port in self.own_ports if port.name in names)
         self.own_ports = tuple(port for port in self.own_ports if port.name not in names)
         shut = {move(way) for way in reserved_ways(self) for move in (entering, leaving)}
-        self.moves = [move for move in self.moves if move.name not in shut]
+        self.steps = [step for step in self.steps if step.name not in shut]
 
     def walled_up(self, game: Game, ways: Collection[str]) -> Game:
         """What else changes when the agent can neither enter nor leave by these ways."""
@@ -82,8 +82,9 @@ class OpenPuzzle(Tabulated):
 
     @property
     def needs_walls(self) -> bool:
-        """Whether walling up a port might allow a move."""
+        """Whether walling up a port might allow a move, or change one."""
         return False
 
-    def leak_events(self) -> Iterable[Event]:
+    def leak_events(self, starts: Iterable[State]) -> Iterable[Event]:
+        """Those that play from these starts might show."""
         return ()

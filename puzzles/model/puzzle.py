@@ -1,7 +1,7 @@
 """The model: cells with a few values, and moves that need and set them.
 
-A family says what its cells and moves are. Play, replay and inverse moves are derived here;
-search, the default encoder and the page read the same moves.
+A family says what its cells and steps are; most moves are one step. Play, replay, whole moves and
+their inverses are derived here. Search, the default encoder and the page read the same steps.
 """
 
 from abc import ABC, abstractmethod
@@ -11,15 +11,16 @@ from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from puzzles.errors import IllegalMove, InputError, quoted, unknown
-from puzzles.model.conditions import FALSE, Condition, Is, State, equals, holds
+from puzzles.model.conditions import FALSE, Condition, State, equals, holds
 from puzzles.model.layout import Layout
 from puzzles.model.mutants import Mutant
 from puzzles.model.ports import Port
+from puzzles.model.steps import Changes, Forced, chosen, stages_from
+from puzzles.model.steps import Move as Move
+from puzzles.model.unfolding import Unfolding
 from puzzles.text.documents import Table
 from puzzles.text.limits import MAX_MOVES, check_moves
 
-# Cells and their new values. Saying only which keeps replay cheap on huge boards.
-Changes = Sequence[tuple[int, int]]
 # An atom's signature, such as "holds(vertex, colour)", and the function that gives its meaning.
 Atoms = Mapping[str, Callable[..., Condition]]
 # A long play on a huge board would otherwise keep the moves of every cell that it passes.
@@ -32,23 +33,6 @@ def look_up(what: str, name: str, known: Mapping[str, T]) -> T:
     if name not in known:
         raise unknown(what, name, known)
     return known[name]
-
-
-class Move(NamedTuple):
-    """It is possible where all its `needs` hold. The first of them leads it.
-
-    Moves may share a name, if those that are possible together have the same effect.
-    """
-
-    name: str
-    needs: tuple[Is, ...]
-    sets: Changes
-
-    def is_possible(self, state: Sequence[int]) -> bool:
-        for cell, values in self.needs:  # noqa: SIM110  (a third of the time of all())
-            if state[cell] not in values:
-                return False
-        return True
 
 
 class Walker(NamedTuple):
@@ -84,6 +68,9 @@ class Puzzle(ABC):
     # The keys of a file that give the goal as a predicate, if it was given so.
     reach: Mapping[str, Any] | None = None
     walker: Walker | None = None
+    forced = Forced()
+    # Whether its first steps lift something, which goes `onward`.
+    carries = False
     # The module of gadgetcheck/assembly/gluing that glues its gadgets, if they can be glued.
     gluing: str | None = None
     # The gadgets that it is made of, by name, if its own `graph` leaves their drawing out.
@@ -109,7 +96,7 @@ class Puzzle(ABC):
 
     @abstractmethod
     def lead(self, cell: int, value: int) -> Iterable[Move]:
-        """The moves whose first need is about this cell, and is met by this value."""
+        """The first steps whose first need is about this cell, and is met by this value."""
 
     @abstractmethod
     def cell_name(self, cell: int) -> str: ...
@@ -128,6 +115,10 @@ class Puzzle(ABC):
         """For a family whose files hold puzzles of other families."""
         return cls.read(document)
 
+    def onward(self, stage: int) -> Sequence[Move]:
+        """The steps by which a thing that was lifted goes on from this stage, or is put down."""
+        return ()
+
     def data(self) -> dict[str, Any]:
         """The family's own keys, in a file that `read` would make this closed puzzle from."""
         raise NotImplementedError(f"{self.kind} has no files")
@@ -138,7 +129,16 @@ class Puzzle(ABC):
 
     def fault(self, state: State) -> str | None:
         """Why this is no legal position, or None if it is one."""
-        return None
+        step = self.forced.fitting(state)
+        return step and f"it has not settled, since {step.name} is forced"
+
+    def may_hold(self, cells: Mapping[int, Sequence[int]]) -> bool:
+        """False only if in no position of any play each of these cells has one of its values."""
+        return True
+
+    def seen(self, condition: Condition) -> Condition:
+        """The condition, less the positions that a claim about it must not see."""
+        return condition
 
     def may_begin(self, cells: Sequence[int]) -> bool:
         """False only if no legal position begins so. All values but the last have passed."""
@@ -206,70 +206,156 @@ class Puzzle(ABC):
         return self._leaders_by_name.get(name, ())
 
     def worth_trying(self, state: Sequence[int], name: str | None = None) -> Iterable[Move]:
-        """At least one possible move of each name that has one, or just of `name`."""
+        """At least one possible first step of each move that has one, or just of `name`."""
         cells = self.leading(state) if name is None else self.leaders_of(name)
-        return [move for cell in cells for move in self.moves_led_by(cell, state[cell])]
+        return [step for cell in cells for step in self.steps_led_by(cell, state[cell])]
 
     # What follows.
 
+    @property
+    def has_long_moves(self) -> bool:
+        """Whether a move may be several steps."""
+        return self.carries or bool(self.forced)
+
     @cached_property
-    def _led(self) -> dict[tuple[int, int], Sequence[Move]]:
+    def _led(self) -> dict[tuple[int, ...], Sequence[Move]]:
         return {}
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_led"}
 
-    def moves_led_by(self, cell: int, value: int) -> Sequence[Move]:
-        if (moves := self._led.get((cell, value))) is None:
-            if len(self._led) >= MOST_LISTS_KEPT:
-                self._led.clear()
-            moves = tuple(islice(self.lead(cell, value), MAX_MOVES + 1))
-            check_moves(len(moves))
-            self._led[cell, value] = moves
+    def _keep(self, key: tuple[int, ...], found: Iterable[Move]) -> Sequence[Move]:
+        moves = tuple(islice(found, MAX_MOVES + 1))
+        check_moves(len(moves))
+        if len(self._led) >= MOST_LISTS_KEPT:
+            self._led.clear()
+        self._led[key] = moves
         return moves
+
+    def steps_led_by(self, cell: int, value: int) -> Sequence[Move]:
+        steps = self._led.get((cell, value))
+        return self._keep((cell, value), self.lead(cell, value)) if steps is None else steps
+
+    def steps_from(self, stage: int) -> Sequence[Move]:
+        steps = self._led.get((stage,))
+        return self._keep((stage,), self.onward(stage)) if steps is None else steps
+
+    def moves_led_by(self, cell: int, value: int) -> Sequence[Move]:
+        """Whole moves, each as one step. Raises InputError if there are too many."""
+        steps = self.steps_led_by(cell, value)
+        if not self.has_long_moves:
+            return steps
+        if (moves := self._led.get(key := (cell, value, 0))) is None:
+            whole = _table(self._unfolded(steps, self.values))
+            moves = self._keep(key, (move for move in whole if value in move.needs[0].values))
+        return moves
+
+    def _unfolded(
+        self, steps: Sequence[Move], values: Callable[[int], Sequence[int]]
+    ) -> Iterator[Move]:
+        check_moves(sum(len(self.steps_from(step.stage)) for step in steps if step.stage))
+        unfolding = Unfolding(values, self.steps_from, self.forced, self.may_hold)
+        return (move for step in steps for move in unfolding.moves(step))
+
+    @cached_property
+    def steps(self) -> Sequence[Move]:
+        """The table of first steps."""
+        cells = range(len(self.start))
+        return _table(s for c in cells for v in self.values(c) for s in self.steps_led_by(c, v))
 
     @cached_property
     def moves(self) -> Sequence[Move]:
-        """The whole table."""
-        found: dict[Move, None] = {}
-        for cell in range(len(self.start)):
-            for value in self.values(cell):
-                found |= dict.fromkeys(self.moves_led_by(cell, value))
-                check_moves(len(found))
-        return tuple(found)
+        """The table of whole moves."""
+        return (
+            _table(self._unfolded(self.steps, self.values)) if self.has_long_moves else self.steps
+        )
+
+    def moves_from(self, starts: Iterable[State]) -> Sequence[Move]:
+        """A table of whole moves that serves for play from these starts.
+
+        Most ways for forced steps to go need a value that is never left when a move is over, such
+        as the mark of a sliding block. Values count as left once a start or a move shows it.
+        """
+        if not self.forced:
+            return self.moves
+        left = {self.value_name(*pair) for start in starts for pair in enumerate(start)}
+
+        def values(cell: int) -> list[int]:
+            return [value for value in self.values(cell) if self.value_name(cell, value) in left]
+
+        while True:
+            moves = _table(self._unfolded(self.steps, values))
+            made = {self.value_name(*pair) for move in moves for pair in move.sets}
+            if made <= left:
+                return moves
+            left |= made
+
+    def _move_names(self, step: Move) -> Iterable[str]:
+        """Those of the moves that may begin with this step."""
+        if not step.stage:
+            return (step.name,)
+        stages = stages_from(step.stage, self.steps_from)
+        lasts = (last for stage in stages for last in self.steps_from(stage) if not last.stage)
+        return (step.name + last.name for last in lasts)
 
     @cached_property
     def _leaders_by_name(self) -> dict[str, dict[int, None]]:
         leaders: dict[str, dict[int, None]] = {}
-        for name, needs, _ in self.moves:
-            leaders.setdefault(name, {})[needs[0].variable] = None
+        for step in self.steps:
+            for name in self._move_names(step):
+                leaders.setdefault(name, {})[step.needs[0].variable] = None
         return leaders
 
     def all_moves(self) -> Iterable[str]:
         """The name of every move, once."""
         return self._leaders_by_name.keys()
 
+    def first_steps(self, name: str) -> Iterator[Move]:
+        """Those with which a move of this name may begin."""
+        for cell in self.leaders_of(name):
+            for value in self.values(cell):
+                yield from (
+                    s for s in self.steps_led_by(cell, value) if name in self._move_names(s)
+                )
+
     def moves_named(self, name: str) -> Iterator[Move]:
         for cell in self.leaders_of(name):
             for value in self.values(cell):
                 yield from (move for move in self.moves_led_by(cell, value) if move.name == name)
 
+    @cached_property
+    def endless(self) -> dict[State, str]:
+        """The states in which `successors` has met a move that never settles, and that move."""
+        return {}
+
     def effect(self, state: Sequence[int], name: str) -> Changes | None:
         """What the move changes, or None if it is illegal here."""
-        for move in self.worth_trying(state, name):
-            if move.name == name and move.is_possible(state):
-                return move.sets
+        for step in self.worth_trying(state, name):
+            if (step.name == name or step.stage) and step.is_possible(state):
+                if not self.has_long_moves:
+                    return step.sets
+                for _, after in chosen(step, state, self.steps_from, name):
+                    return None if self.forced.settle(after) is None else (*after.items(),)
         return None
 
     def successors(self, state: State) -> Iterator[tuple[str, State]]:
-        made = set()
-        for move in self.worth_trying(state):
+        made, steps = set(), self.worth_trying(state)
+        for move in self._finished(steps, state) if self.has_long_moves else steps:
             if move.is_possible(state) and move.name not in made:
                 made.add(move.name)
                 after = list(state)
                 for cell, value in move.sets:
                     after[cell] = value
                 yield move.name, tuple(after)
+
+    def _finished(self, steps: Iterable[Move], state: State) -> Iterator[Move]:
+        """The moves that begin with these steps in this state. They need nothing more."""
+        for step in (step for step in steps if step.is_possible(state)):
+            for name, after in chosen(step, state, self.steps_from):
+                if self.forced.settle(after) is None:
+                    self.endless.setdefault(state, name)
+                else:
+                    yield Move(name, (), (*after.items(),))
 
     def replay(self, moves: Iterable[str], start: State | None = None) -> State:
         """The state after the moves. Raises IllegalMove at the first that breaks a rule."""
@@ -298,7 +384,7 @@ class Puzzle(ABC):
 
     def walker_before(self, name: str) -> list[Condition]:
         """Each place where a move of this name finds the walker. Rules of a grid may differ so."""
-        return [*dict.fromkeys(move.needs[0] for move in self.moves_named(name))]
+        return [*dict.fromkeys(move.needs[0] for move in self.first_steps(name))]
 
     @property
     def winning(self) -> Condition:
@@ -328,8 +414,16 @@ class Puzzle(ABC):
         return equals(cell, *values)
 
 
+def _table(moves: Iterable[Move]) -> Sequence[Move]:
+    found: dict[Move, None] = {}
+    for move in moves:
+        found[move] = None
+        check_moves(len(found))
+    return tuple(found)
+
+
 class Tabulated(Puzzle):
-    """A puzzle that sets `moves` to its whole table, rather than working them out on demand."""
+    """A puzzle that sets `steps` to its whole table, rather than working them out on demand."""
 
     def lead(self, cell: int, value: int) -> Iterable[Move]:
         return self._by_lead.get((cell, value), ())
@@ -337,7 +431,7 @@ class Tabulated(Puzzle):
     @cached_property
     def _by_lead(self) -> dict[tuple[int, int], list[Move]]:
         table: dict[tuple[int, int], list[Move]] = {}
-        for move in self.moves:
+        for move in self.steps:
             cell, needed = move.needs[0]
             for value in needed if isinstance(needed, frozenset) else self.values(cell):
                 if value in needed:

@@ -36,7 +36,7 @@ class Specification(Tabulated):
         ends = (name for transition in self.transitions for name in transition[:2])
         self.names = list(dict.fromkeys([first, *ends]))
         numbers = {name: number for number, name in enumerate(self.names)}
-        self.steps: dict[str, Step] = {}
+        self.arrows: dict[str, Step] = {}
         winners = []
         for transition in self.transitions:
             here = numbers[transition.source]
@@ -49,14 +49,14 @@ class Specification(Tabulated):
                 else:
                     there = len(self.names)
                     self.names.append(f"{transition.source}~{there}")  # No user's name has a ~.
-                self.steps[f"{event} ({self.names[here]} -> {self.names[there]})"] = Step(
+                self.arrows[f"{event} ({self.names[here]} -> {self.names[there]})"] = Step(
                     here, there, event
                 )
                 here = there
         self.start = (0,)
-        self.moves = [
+        self.steps = [
             Move(name, (equals(0, step.source),), ((0, step.target),))
-            for name, step in self.steps.items()
+            for name, step in self.arrows.items()
         ]
         self.goal = equals(0, *winners)
 

@@ -12,7 +12,6 @@ MAX_REFUSALS, MAX_REFUSED_CHARACTERS = 20, 1_000_000  # In a row. Reading ends p
 MAX_DEPTH = 40  # Brackets, or the dotted parts of one key, in TOML and JSON.
 MAX_VALUES = 1_000_000  # In one TOML or JSON file.
 MAX_MOVES = 1_000_000  # In the table of one puzzle.
-MAX_PATHS = 100_000  # Of sliding blocks, which must all be walked before they can be counted.
 
 
 def past_limit(what: str, limit: int, unit: str) -> InputError:

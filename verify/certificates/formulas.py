@@ -11,7 +11,7 @@ from verify.queries import Query
 
 # A proof fits only the very formula that it was made for. Raise this with any change to the clauses
 # or numbering of an encoder, a monitor or the unrolling, or to the rules that `compose` joins.
-ENCODING = 2
+ENCODING = 3
 
 
 def of_invariant(query: Query, lines: Sequence[str]) -> dict[str, Formula]:

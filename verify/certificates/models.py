@@ -74,8 +74,16 @@ def _model(table: Mapping[str, Any], text: str, spare_atoms: int) -> dict[str, A
     if len(puzzle.start) > MOST_CELLS:
         return None
     cells = range(len(puzzle.start))
-    led = (m for cell in cells for value in puzzle.values(cell) for m in puzzle.lead(cell, value))
-    if len(moves := list(islice(led, MOST_MOVES + 1))) > MOST_MOVES:
+    led = (
+        m
+        for cell in cells
+        for value in puzzle.values(cell)
+        for m in puzzle.moves_led_by(cell, value)
+    )
+    try:
+        if len(moves := list(islice(led, MOST_MOVES + 1))) > MOST_MOVES:
+            return None
+    except InputError:  # One cell alone leads too many.
         return None
     # Ports that are predicates are left to the checker.
     ports = [port for port in table.get("ports", []) if "inward" not in port]

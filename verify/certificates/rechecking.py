@@ -61,11 +61,14 @@ class Saved:
     @property
     def has_todays_encoding(self) -> bool:
         """If not, its proofs are of no use, and are made afresh."""
-        since = self.manifest.need("encoding", int)
+        since, text = self.manifest.need("encoding", int), self.folder.text(PUZZLE).lower()
         # The second differs only in Rush Hour's table of moves, which ports and `compose` read.
         if since == 1:
-            text, is_composed = self.folder.text(PUZZLE), any("composed" in r for r in self.records)
-            since += not ("rush-hour" in text.lower() and (is_composed or "inward" in text))
+            is_composed = any("composed" in record for record in self.records)
+            since += not ("rush-hour" in text and (is_composed or "inward" in text))
+        # The third differs only in the tables of moves that lift something.
+        if since == 2:
+            since += not ("jumping-tokens" in text or "sliding-blocks" in text)
         return since == formulas.ENCODING
 
     @property

@@ -51,7 +51,7 @@ def implements_machine(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator
 
 def machine_events(machine: Specification) -> list[Event]:
     moves: dict[str, list[str]] = {}
-    for move, step in machine.steps.items():
+    for move, step in machine.arrows.items():
         moves.setdefault(step.event, []).append(move)
     return [Event(event, frozenset(names)) for event, names in moves.items()]
 

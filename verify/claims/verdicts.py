@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from puzzles.model.game import Game
 from puzzles.wording import counted
 from verify.answers import Answer
 from verify.queries import Query
@@ -19,6 +20,16 @@ def of_puzzle(answer: Answer, max_moves: int | None) -> str:
     if answer.unreachable:
         return "unsolvable"
     return "none-within-bound" if answer.rules_out(max_moves) else "unknown"
+
+
+def of_endless(game: Game, answer: Answer) -> list[str]:
+    """The warning, if a search met a move that would never settle."""
+    if answer.endless is None:
+        return []
+    start, moves = answer.endless
+    names = (f" from {name}" for name, state in game.starts.items() if state == start)
+    play = f"the play {' '.join(moves)}{next(names, '')}"
+    return [f"the last move of {play} would never settle, so it is not legal"]
 
 
 class Outcome(NamedTuple):
@@ -46,6 +57,8 @@ def of_claim(plan: "Plan", answers: Sequence[Answer], max_moves: int | None) -> 
         outcome = Outcome("unknown", plan.scope, answer, outcome.query, reason=plan.doubt)
     of_other = any(task.of_other and task.query is outcome.query for task in plan.tasks)
     warnings = tuple(each for each in plan.warnings if each != outcome.reason)
+    pairs = zip(plan.tasks, answers, strict=False)
+    warnings += tuple(w for task, found in pairs for w in of_endless(task.query.game, found))[:1]
     return outcome._replace(of_other=of_other, same_order=plan.same_order, warnings=warnings)
 
 

@@ -56,7 +56,7 @@ class Table:
         seen = set(pending)
         for cell, value in pending:
             patterns: list[int] = []
-            for move in self.puzzle.lead(cell, value):
+            for move in self.puzzle.moves_led_by(cell, value):
                 if is_full := self.read > MOST_READ or self.written > MOST_WRITTEN:
                     break
                 self.read += MOVE + len(move.needs)

@@ -138,16 +138,9 @@ def test_moves_may_share_a_name_if_they_agree():
     assert sorted(move for move, _ in puzzle.successors(puzzle.start)) == ["drop", "go"]
 
 
-@pytest.mark.parametrize(
-    ("text", "limit"),
-    [
-        ('puzzle="push-1"\nboard="@' + "." * 399 + ("\\n" + "." * 400) * 399 + '"', "moves"),
-        (sliding("A......." + "/........" * 7, "true", "moves"), "paths"),
-    ],
-    ids=["moves", "paths"],
-)
-def test_too_large_a_table_is_refused(text, limit):
-    with pytest.raises(gadgetcheck.InputError, match=f"more than [0-9,]+ {limit}"):
+def test_too_large_a_table_is_refused():
+    text = 'puzzle="push-1"\nboard="@' + "." * 399 + ("\\n" + "." * 400) * 399 + '"'
+    with pytest.raises(gadgetcheck.InputError, match=r"more than [0-9,]+ moves"):
         gadgetcheck.load(text)
 
 

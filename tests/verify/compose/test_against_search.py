@@ -35,7 +35,7 @@ class Irreversible(Tabulated):
         def some(most):
             return random.sample(cells, random.randint(1, min(most, len(cells))))
 
-        self.moves = [
+        self.steps = [
             Move(
                 f"m{i}",
                 tuple(equals(c, *random.sample(range(3), random.randint(1, 2))) for c in some(3)),

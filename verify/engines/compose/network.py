@@ -49,13 +49,13 @@ class CellNetwork:
             raise Stopped("there is no start to compose from")
         self.game, puzzle = game, game.puzzle
         try:
-            self.moves = puzzle.moves
+            self.moves = puzzle.moves_from(game.starts.values())
         except InputError:
             raise Stopped(TOO_MANY) from None
         self.observer = len(puzzle.start)
         self.domains = [frozenset(puzzle.values(cell)) for cell in range(self.observer)]
         self.domains.append(frozenset(range(modes)))
-        self.cubes = Cubes(self.domains, marks_of(game))
+        self.cubes = Cubes(self.domains, marks_of(game, self.moves))
         self.rules: list[Action] = []
         starts = {name: (*state, first_modes[state]) for name, state in game.starts.items()}
         for start in starts.values():

@@ -1,6 +1,6 @@
 """Where a lone bubble or agent can be. Knowing that there is just one keeps the pieces small."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from puzzles.model.game import Game
 from puzzles.model.puzzle import Move
@@ -9,14 +9,14 @@ from puzzles.model.puzzle import Move
 Marks = Mapping[int, int]
 
 
-def marks_of(game: Game) -> Marks:
+def marks_of(game: Game, moves: Sequence[Move]) -> Marks:
     """The puzzle's word is only a hint. It is checked against every start and move."""
     puzzle = game.puzzle
     if puzzle.walker is None:
         return {}
     inside = dict.fromkeys(range(puzzle.walker.places), puzzle.walker.value)
     # A later cell that leads a move, such as a count of bubbles outside, says that it is away.
-    leads = {move.needs[0].variable: move.needs[0].values for move in puzzle.moves}
+    leads = {move.needs[0].variable: move.needs[0].values for move in moves}
     away = {
         cell: value
         for cell, values in leads.items()
@@ -26,7 +26,7 @@ def marks_of(game: Game) -> Marks:
     }
     for marks in (inside | away, inside):
         at_first = (sum(s[c] == value for c, value in marks.items()) for s in game.starts.values())
-        if max(at_first) <= 1 and all(_makes_no_more(game, move, marks) for move in puzzle.moves):
+        if max(at_first) <= 1 and all(_makes_no_more(game, move, marks) for move in moves):
             return marks
     return {}
 

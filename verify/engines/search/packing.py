@@ -81,7 +81,7 @@ class Packing:
         else:
             cell = self.leaders[driver - bool(self.places)]
             value = self.fields[cell].values[code]
-        for move in self.puzzle.lead(cell, value):
+        for move in self.puzzle.moves_led_by(cell, value):
             if (rule := self._rule(move, cell, value)) is not None:
                 yield rule
 

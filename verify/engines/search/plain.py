@@ -1,8 +1,9 @@
 """Breadth-first search straight on the rules. It is slow, but answers every query."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from time import monotonic
 
+from puzzles.model.conditions import State
 from verify import memory
 from verify.answers import OUT_OF_MEMORY, Answer, Limits
 from verify.engines.search.judges import Node, first_nodes, is_sought, successors
@@ -22,6 +23,18 @@ class Search:
         self.came_from: dict[Node, tuple[str, Node] | None] = dict.fromkeys(first_nodes(query))
 
     def run(self, limits: Limits) -> Iterator[Answer]:
+        if not getattr(puzzle := self.query.game.puzzle, "forced", None):
+            return self._run(limits)
+        return (self._noting(answer, puzzle.endless) for answer in self._run(limits))
+
+    def _noting(self, answer: Answer, endless: Mapping[State, str]) -> Answer:
+        for node in (node for node in self.came_from if node[0] in endless) if endless else ():
+            play = self._play_to(node)
+            assert play.start is not None and play.moves is not None
+            return answer._replace(endless=(play.start, (*play.moves, endless[node[0]])))
+        return answer
+
+    def _run(self, limits: Limits) -> Iterator[Answer]:
         query, came_from, budget = self.query, self.came_from, memory.room(limits)
         layer, depth, report_at = list(came_from), 0, monotonic() + REPORT_EVERY
         while layer:
