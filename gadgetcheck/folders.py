@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from gadgetcheck.assembly.games import is_game
 from puzzles.errors import InputError, plain_reason, printable
 from puzzles.families import FAMILIES
 from puzzles.files.puzzle_file import kind_of
@@ -39,6 +40,8 @@ def why_no_gadget(path: str) -> str | None:
         document = parse_document(read_text(path), path)
         if "statements" in document:
             return "a paper, which is for `gadgetcheck paper`"
+        if is_game(document) and "claims" not in document:
+            return "a game"
         if "contract" not in document:
             is_plain = "claims" not in document and kind_of(document) not in FAMILIES
             return "no [[claims]], and a family that is not loaded" if is_plain else None

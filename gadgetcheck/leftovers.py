@@ -12,7 +12,7 @@ from puzzles.errors import InputError
 from puzzles.text.sources import reading
 from verify.certificates.folders import MANIFEST
 
-KEYS_OF_A_GADGET = {"puzzle", "parts", "claims", "contract"}
+KEYS_OF_A_GADGET = {"puzzle", "game", "parts", "claims", "contract"}
 
 
 def keys_in(path: Path) -> Collection[str]:

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import gadgetcheck
+from gadgetcheck.assembly.games import library_games
 from gadgetcheck.cli import main
 from puzzles.files.claims import KINDS
 
@@ -155,6 +156,27 @@ def test_the_tutorial(tmp_path):
     assert {"play.html", "toggle.tex"} <= {path.name for path in tmp_path.iterdir()}
 
 
+def test_the_page_on_games(tmp_path):
+    for text in blocks(DOCS / "games.md", "toml"):
+        (tmp_path / text.split()[1]).write_text(text)
+    assert_transcripts_hold(DOCS / "games.md", tmp_path)
+
+
+def pictures_of_games():
+    with tempfile.TemporaryDirectory() as folder:
+        for gadget in sorted((ROOT / "gadgets" / "games").glob("*/*.toml")):
+            printed(
+                "draw", str(gadget), "-o", str(out := Path(folder, f"{gadget.parent.name}.svg"))
+            )
+            yield DOCS / "img" / "games" / out.name, out.read_text(encoding="utf-8")
+
+
+def test_each_game_has_its_real_picture():
+    kept = {path: path.read_text("utf-8") for path in (DOCS / "img" / "games").iterdir()}
+    assert dict(pictures_of_games()) == kept, STALE
+    assert {path.stem for path in kept} == {*library_games()}
+
+
 def test_the_readme():
     assert_transcripts_hold(ROOT / "README.md", ROOT)
 
@@ -185,5 +207,5 @@ def test_the_paths_that_the_manual_names_exist():
 
 if __name__ == "__main__":
     CLAIMS.write_text(fresh_claims_page())
-    for path, picture in fresh_pictures():
+    for path, picture in (*fresh_pictures(), *pictures_of_games()):
         path.write_text(picture, encoding="utf-8")

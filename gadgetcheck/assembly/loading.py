@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from gadgetcheck.assembly.games import with_game
 from gadgetcheck.assembly.parts import asks_for_system
 from gadgetcheck.assembly.reading import read_gadget
 from gadgetcheck.assembly.sizes import Size
@@ -52,7 +53,7 @@ class _Expansion:
         self.gadgets: dict[Path, Gadget] = {}
 
     def of(self, document: Table, within: tuple[Path, ...]) -> Table:
-        document = as_rules(document)
+        document = with_game(as_rules(document))
         if "parts" in document:
             document = document.afresh(self.glued(document, within))
         claims = document.tables("claims")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gadgetcheck.assembly.contracts import CONTRACT_NAMES, load_contract
+from gadgetcheck.assembly.games import game_keys, is_game, library_games, with_game
 from gadgetcheck.assembly.loading import SHELVES, expand
 from gadgetcheck.assembly.reading import read_gadget
 from gadgetcheck.finding import in_hand, wishes
@@ -69,13 +70,19 @@ def read_specification(name: str) -> Specification:
 def read_families(names: Sequence[str]) -> list[Table]:
     """A family that has a name stands as a file with just that key."""
     if not names:
-        raise InputError(f"name a family: {', '.join(NAMED_FAMILIES)}, a grid file, or machines")
+        raise InputError(f"name a family: {', '.join(NAMED_FAMILIES)}, a game, or machines")
     if len({*names}) > 1 and (named := [name for name in names if name in NAMED_FAMILIES]):
         raise InputError(f"only machines can be searched together; give {named[0]} alone")
-    return [
-        Table({"puzzle": name}) if name in NAMED_FAMILIES else read_named(name, NAMED_FAMILIES)
-        for name in dict.fromkeys(names)
-    ]
+    return [*map(_family_file, dict.fromkeys(names))]
+
+
+def _family_file(name: str) -> Table:
+    if name in NAMED_FAMILIES:
+        return Table({"puzzle": name})
+    path = name if os.path.isfile(name) else str(library_games().get(name, name))
+    if is_game(document := read_named(path, (*NAMED_FAMILIES, *library_games()))):
+        return document.holding({"puzzle": GRID, **game_keys(document)})
+    return with_game(document)
 
 
 def choose_family(

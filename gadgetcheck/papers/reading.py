@@ -8,6 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
+from gadgetcheck.assembly.games import find_game, game_keys, is_game
 from gadgetcheck.assembly.loading import find_file, written_out
 from gadgetcheck.assembly.reading import read_gadget
 from gadgetcheck.papers.paper import COMPUTED, KINDS, Paper, Statement
@@ -132,12 +133,20 @@ def _claims(table: Table, gadget: Gadget, file: str) -> tuple[str, ...]:
 
 def _theorem(table: Table) -> Theorem:
     stock = table.value("from", [])
-    stock = [
-        each if isinstance(each, str) and each in FAMILIES else _machine(each, table, "from")
-        for each in (stock if isinstance(stock, list) else [stock])
-    ]
+    stock = [_supply(each, table) for each in (stock if isinstance(stock, list) else [stock])]
     whole = {"builds": _machine(table.value("builds"), table, "builds"), "from": stock}
     return read_theorem(table.holding({**table.data, **whole}), read_gadget)
+
+
+def _supply(value: object, statement: Table) -> str | dict[str, Any]:
+    """A family's name, or else a game or a machine, written out."""
+    if isinstance(value, str) and value in FAMILIES:
+        return value
+    name = value.get("game") if isinstance(value, dict) and len(value) == 1 else value
+    path = find_game(name, statement) if isinstance(name, str) else None
+    if path and is_game(document := document_at(path)):
+        return {"name": name, "game": game_keys(document)}
+    return _machine(value, statement, "from")
 
 
 def _machine(value: object, statement: Table, key: str) -> dict[str, Any]:

@@ -117,7 +117,7 @@ class _Search:
                 continue
             built, is_nonlocal = self._built(link), _has_checks(gadget, other_side(claim).gadget)
             for start in claim.game.starts.values():
-                parts = list(parts_to_build(gadget, start, self.theorem.family))
+                parts = list(parts_to_build(gadget, start, self.theorem))
                 unlike = {machine: name for name, machine in reversed(parts)}
                 needs = [_Need(self.sequences(m), m.start, link, n) for m, n in unlike.items()]
                 yield _Way(built, is_nonlocal, link, needs[::-1])

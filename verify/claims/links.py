@@ -45,7 +45,9 @@ def why_no_link(gadget: Gadget, claim: Claim, theorem: Theorem) -> str | None:
         return "it rests on an assumption"
     if makes_assumptions(other_side(claim).gadget):
         return "the other side of its claim rests on an assumption"
-    if (kind := gadget.puzzle.kind) not in ("system", theorem.family):
+    if (kind := gadget.puzzle.kind) == "grid" and theorem.game and not theorem.may_draw(gadget):
+        return f"its gadget has other rules than the game {theorem.family}"
+    if kind != "system" and not theorem.may_draw(gadget):
         return f"its gadget is of the family {kind}, and is neither a system nor one under from"
     return None
 
@@ -80,7 +82,7 @@ def _ports_out_of_reach(board: Gadget) -> str | None:
     return None
 
 
-def parts_to_build(gadget: Gadget, start: State, family: str | None) -> Iterator[Part]:
+def parts_to_build(gadget: Gadget, start: State, theorem: Theorem) -> Iterator[Part]:
     """The parts at every depth that are neither systems nor boards or graphs of the family.
 
     A system with checks, a board and a graph each stand for a machine. A state of that which has
@@ -88,11 +90,15 @@ def parts_to_build(gadget: Gadget, start: State, family: str | None) -> Iterator
     """
     if not isinstance(system := gadget.puzzle, System):
         return
-    drawn = {name: g for name, g in system.drawn_parts if g.puzzle.kind in ("system", family)}
+    drawn = {
+        name: g
+        for name, g in system.drawn_parts
+        if g.puzzle.kind == "system" or theorem.may_draw(g)
+    }
     for (name, machine), states, value in zip(system.parts, system.states, start, strict=False):
         whole, state = drawn.get(name), states[value]
         if whole and (position := resting_states(whole, whole.game(())).get(state)):
-            inner = parts_to_build(whole, position, family)
+            inner = parts_to_build(whole, position, theorem)
             yield from (Part(f"{name}.{part.name}", part.machine) for part in inner)
         else:
             yield Part(name, machine._replace(start=state))

@@ -1,10 +1,11 @@
 """What `builds` states, and the links of a chain that proves it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from puzzles.errors import InputError, quoted, unknown
 from puzzles.families import FAMILIES
+from puzzles.families.grid import Grid, GridRules
 from puzzles.model.gadget import Claim, Gadget
 from puzzles.model.traversing import game_from, why_no_traversals
 from puzzles.text.documents import Table
@@ -26,12 +27,23 @@ class Named(NamedTuple):
 
 
 class Theorem(NamedTuple):
-    """The `target` can be built from these machines, in any states, and boards of this family."""
+    """The `target` can be built from these machines, in any states, and boards of this family.
+
+    With a `game`, which has a grid's keys for its rules, `family` is the name of that.
+    """
 
     target: Named
     machines: tuple[Named, ...]
     family: str | None
     planar: bool
+    game: Mapping[str, Any] | None = None
+
+    def may_draw(self, gadget: Gadget) -> bool:
+        """Whether the gadget is a board or graph of the family or game."""
+        if self.game is None:
+            return gadget.puzzle.kind == self.family
+        rules = {key: gadget.document[key] for key in GridRules._fields if key in gadget.document}
+        return gadget.puzzle.kind == Grid.kind and rules == self.game
 
     def __str__(self) -> str:
         name, _, state = self.target
@@ -40,7 +52,8 @@ class Theorem(NamedTuple):
 
     def data(self) -> dict[str, Any]:
         """The keys that `read_theorem` reads."""
-        stock = [*filter(None, [self.family]), *(machine.data() for machine in self.machines)]
+        boards = self.family if self.game is None else {"name": self.family, "game": self.game}
+        stock = [*filter(None, [boards]), *(machine.data() for machine in self.machines)]
         planar = {} if self.planar else {"planar": False}
         return planar | {"builds": self.target.data(), "from": stock}
 
@@ -79,13 +92,22 @@ def read_theorem(table: Table, read_gadget: Callable[[Table], Gadget]) -> Theore
             raise table.error(unknown("family", family, FAMILIES).cause, family)
         if family in WITHOUT_FIXED_RULES:
             cause = f"a file of the family {quoted(family)} chooses its own rules"
-            way = "name machines, or a family with fixed rules"
+            way = "name machines, a game, or a family with fixed rules"
             raise table.error(f"{cause}, so anything could be built; {way}", family)
         if family != families[0]:
             raise table.error("boards of two families cannot be joined; name one family", family)
-    machines = [_given(table.holding(each), read_gadget) for each in stock if type(each) is dict]
+    tables = [table.holding(each) for each in stock if type(each) is dict]
+    machines = tuple(_given(each, read_gadget) for each in tables if "game" not in each)
     is_planar = table.get("planar", bool) is not False
-    return Theorem(target, tuple(machines), next(iter(families), None), is_planar)
+    theorem = Theorem(target, machines, next(iter(families), None), is_planar)
+    for each in (each for each in tables if "game" in each):
+        each.allow(("name", "game"))
+        each.table("game").allow(GridRules._fields)
+        name, game = each.need("name", str), each.need("game", dict)
+        if theorem.family is not None and theorem.game != game:
+            raise table.error("boards of two games cannot be joined; name one game or family", name)
+        theorem = theorem._replace(family=name, game=game)
+    return theorem
 
 
 def _given(table: Table, read_gadget: Callable[[Table], Gadget]) -> Named:
