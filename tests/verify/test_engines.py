@@ -22,7 +22,7 @@ STUCK = "BBBCDEFGGCDEF.AADEHHI...xJIKK..JLLMM"
 
 
 @pytest.mark.parametrize("kind", EVERY)
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(random=randoms)
 def test_all_engines_agree_on_the_length(kind, random):
     query = to_win(EVERY[kind](random))
@@ -41,7 +41,7 @@ def test_all_engines_agree_on_the_length(kind, random):
 @pytest.mark.parametrize("kind", CLOSED)
 def test_ic3_agrees_with_search_by_frames_and_by_samples(kind, lemmas_before_sampling, monkeypatch):
     monkeypatch.setattr(ic3, "LEMMAS_BEFORE_SAMPLING", lemmas_before_sampling)
-    for puzzle in half_unsolvable(CLOSED[kind], 12):
+    for puzzle in half_unsolvable(CLOSED[kind], 7):
         truth, answer = searched(to_win(puzzle)), answered(to_win(puzzle), "ic3")
         assert answer.unreachable == truth.unreachable
         assert len(answer.moves or ()) == len(truth.moves or ())

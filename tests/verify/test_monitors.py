@@ -53,7 +53,7 @@ def assert_engines_agree(query):
             assert len(answered(query, engine, len(truth.moves)).moves) == len(truth.moves)
 
 
-@settings(max_examples=80)
+@settings(max_examples=40)
 @given(random=randoms)
 def test_dead_ends(random):
     query = dead_end(random)

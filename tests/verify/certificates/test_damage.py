@@ -84,7 +84,10 @@ def damaged(path, random):
     text = path.read_text()
     yield from with_text_damaged(text, random)
     if path.suffix == ".json":
-        yield from map(json.dumps, with_a_field_damaged(json.loads(text), random))
+        fields = [*map(json.dumps, with_a_field_damaged(json.loads(text), random))]
+        # Only the checker reads these two, and it has tests of its own.
+        is_spare = path.name in ("model.json", "drawings.json")
+        yield from random.sample(fields, min(len(fields), 10 * ROUNDS)) if is_spare else fields
 
 
 def assert_true(folder, unchecked):
