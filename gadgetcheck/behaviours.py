@@ -25,6 +25,7 @@ from verify.behaviour.events import Events
 from verify.behaviour.machines import Leak
 from verify.behaviour.outlines import from_outside
 from verify.behaviour.port_graphs import by_search, port_graph
+from verify.claims.endless import endless_moves
 from verify.watchdog import within
 
 
@@ -44,9 +45,9 @@ class Behaviour:
                 f"its open edges give {state} several positions; name a state that sets them all"
             )
             raise InputError(cause, gadget.source or None)
-        found = None
+        found, limits = None, settings.limits()
+        self.warnings += within(limits, lambda: endless_moves(self._game, limits))
         if not why_no_traversals(gadget) and is_away(gadget, self._game.starts[state]):
-            limits = settings.limits()
             found = within(limits, lambda: portrait(gadget, state, limits.enforce))
         self._portrait = found if isinstance(found, Portrait) else None
         self._leak = found if isinstance(found, Leak) else None

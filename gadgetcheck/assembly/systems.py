@@ -22,7 +22,9 @@ from puzzles.model.open_puzzle import OUTSIDE, caveats, refuse_reserved
 from puzzles.model.traversing import game_from, why_no_traversals
 from puzzles.text.documents import NAME, Table
 from puzzles.text.limits import past_limit
+from verify.answers import Limits
 from verify.behaviour.machines import machines_of
+from verify.claims.endless import endless_moves
 
 OF_MACHINES = "about the parts' machines, not about a board or graph"
 
@@ -106,6 +108,8 @@ class _Builder:
             raise InputError(cause)
         if gadget.document.get("assume") or any(port.neighbour for port in gadget.ports):
             raise InputError("it assumes something of its neighbours; a system promises nothing")
+        for warning in endless_moves(gadget.game(), Limits()):
+            table.warn(f"in the part {table.need('name', str)}, {warning}")
         if not isinstance(gadget.puzzle, System):
             self.caveats[OF_MACHINES] = None
         self.caveats |= dict.fromkeys(caveats(gadget.puzzle))

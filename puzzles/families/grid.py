@@ -225,7 +225,10 @@ class Grid(Puzzle):
         return Layout((self.height, self.width), agent=agent, marks=marks)
 
     def mutants(self, document: Mapping[str, Any]) -> Iterator[Mutant]:
-        words = {m: word for m, word in self.legend.items() if self.numbers[m] != self.agent}
+        # A mark that a forced rule takes away wherever it stands is never drawn.
+        passing = {r.before[0] for r in self.forced_rewrites if len(r.before) == 1}
+        undrawn = {self.agent, *passing}
+        words = {m: word for m, word in self.legend.items() if self.numbers[m] not in undrawn}
         return other_boards(self.rows, words)
 
 

@@ -146,6 +146,19 @@ def test_a_move_that_never_settles_is_illegal_and_search_warns(saved, engine):
         assert "never settle" in warning
 
 
+def test_behaviour_and_a_system_warn_of_such_a_move_too(saved, tmp_path):
+    rules = ["@. -> .@", "right: .@$ -> .@>"]
+    forced = ["right: @> -> >@", "right: >@ -> @>"]
+    part = saved(grid("..$", rules, forced, ports(a="r1c1 left")))
+    (whole := tmp_path / "whole.toml").write_text(
+        'parts = [{ name = "p", file = "game.toml" }]\nclaims = [{ planar = true }]'
+    )
+    for found in (gadgetcheck.behaviour(part), *gadgetcheck.check(whole)):
+        (warning,) = found.warnings
+        assert "enter:a" in warning
+        assert "never settle" in warning
+
+
 def test_a_move_that_never_settles_is_illegal_in_a_formula_too(saved):
     assert gadgetcheck.solve(saved(SHUTTLE), engine="ic3").verdict == "unsolvable"
 
