@@ -195,6 +195,8 @@ def _form_of(text: str, seen: int) -> str | None:
     key = text.partition("=")[0].strip("\"' \t").lower()
     if text == "[[parts]]" or ("=" in text and key in ("format", "puzzle", "edges", "parts")):
         return "toml"
+    if re.match(r"""(?i)game\s*=\s*["'](?!.*rush)""", text):  # Otherwise it heads a plain board.
+        return "toml"
     if not seen and (text[0] in "{[<" or not is_board):
         for beginning, language in _FOREIGN.items():
             if re.match(beginning, text):

@@ -83,6 +83,11 @@ def test_a_slip_is_refused_in_the_file_that_has_it(folder, file, old, new, messa
         gadgetcheck.check(folder / "ledge.toml")
 
 
+def test_text_that_begins_with_its_game_is_toml():
+    text = 'game = "pull-1"\nboard = "$@."\ngoal.reach = "holds(r1c2, block)"'
+    assert gadgetcheck.solve(text).length == 1
+
+
 def test_a_game_alone_is_no_puzzle(folder):
     with pytest.raises(gadgetcheck.InputError, match='game = "mine.toml"'.replace(".", r"\.")):
         gadgetcheck.solve(folder / "mine.toml")
