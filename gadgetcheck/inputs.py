@@ -48,7 +48,7 @@ def load(
         source, Options(special=special, exit=exit, metric=metric, size=size, form=form)
     )
     is_more = gadget.ports or gadget.claims or gadget.assumptions or "states" in gadget.document
-    return gadget if is_more or len(gadget.game().starts) > 1 else gadget.puzzle
+    return gadget if is_more or len(gadget.game().starts) > 1 else gadget.puzzle.as_solved()
 
 
 def as_gadget(source: Source, options: Options = AS_WRITTEN) -> "Gadget":
@@ -156,9 +156,9 @@ def problem_of(source: "Entry | Gadget", options: Options = AS_WRITTEN) -> Probl
             problem = _played(_gadget_of(source, options))
         if problem.game.puzzle.goal is None:
             raise InputError(_NO_GOAL)
+        return problem._replace(game=problem.game._replace(puzzle=problem.game.puzzle.as_solved()))
     except InputError as error:
         raise error.at(file or None) from None
-    return problem
 
 
 def _played(gadget: "Gadget") -> Problem:

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 FIELDS = (
     "file", "verdict", "length", "optimal", "moves", "metric", "lower_bound", "bound", "engine",
-    "seconds", "states", "reason", "start", "special", "warnings", "files",
+    "seconds", "states", "reason", "start", "special", "warnings", "files", "title", "lurd",
 )  # fmt: skip
 
 
@@ -59,13 +59,16 @@ class Solution:
         if self._gadget is not None:
             self.start_state = answer.start or next(iter(game.starts.values()))
             self.start = None if answer.start is None else game.start_name(self.start_state)
+        self.title = puzzle.title or None
+        self._retold = puzzle.retold(self.start_state, self.moves or [])
+        self.lurd = None if self.moves is None else self._retold.lurd
 
     def to_json(self) -> dict[str, Any]:
         return {field: getattr(self, field) for field in FIELDS}
 
     @property
     def gadget(self) -> "Gadget":
-        return self._gadget or inputs.as_gadget(self.puzzle)
+        return self._gadget or inputs.as_gadget(self._retold.puzzle)
 
     def page(self, *, cell_map: "MapData | None" = None, rotate: int | None = None) -> str:
         """A page of HTML that replays the solution."""
@@ -75,7 +78,7 @@ class Solution:
         return replay_page(
             self.gadget,
             self.start_state,
-            self.moves or [],
+            self._retold.moves,
             heading=str(self),
             cell_map=cell_map or map_beside(self.file, self.puzzle),
             file=self.file,
@@ -96,6 +99,7 @@ class Solution:
         states = f"{counted(self.states, 'state')}, " if self.states else ""
         sentence = f"{self} ({states}{self.engine}, {self.seconds:.2f} s)"
         lines += [sentence, *wrapped(self.moves or [])]
+        lines += [f"  lurd: {self.lurd}"] if self.lurd else []
         lines += [f"  warning: {warning}" for warning in self.warnings]
         if way := after_stopping(self.reason):
             lines.append(f"  next: {way}")
@@ -103,7 +107,8 @@ class Solution:
 
     def __str__(self) -> str:
         def many(number: int | None) -> str:
-            return f"{number} {self.metric[:-1] if number == 1 else self.metric}"
+            one = "push" if self.metric == "pushes" else self.metric[:-1]
+            return f"{number} {one if number == 1 else self.metric}"
 
         if self.optimal:
             return f"Solved in {many(self.length)}, and no solution is shorter."
@@ -171,7 +176,7 @@ def solve_problem(
         try:
             document = problem.gadget.document if problem.gadget else None
             fields = solution.to_json()
-            del fields["files"]  # A certificate holds the puzzle itself.
+            del fields["files"], fields["title"]  # A certificate holds the puzzle itself.
             gather = partial(for_solution, query, answer, fields, document=document)
             return solution, certifying(limits, gather)
         except KeyboardInterrupt:

@@ -12,7 +12,9 @@ from verify.engines.deciding import ENGINES
 
 def add_reading(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("reading boards")
-    group.add_argument("--metric", choices=(*METRICS, "moves"), help="what counts as one move")
+    group.add_argument(
+        "--metric", choices=(*METRICS, "moves", "pushes"), help="what counts as one move"
+    )
     group.add_argument("--special", metavar="CAR", help="the car that must get out")
     group.add_argument("--exit", choices=SIDES, help="the edge that it must touch")
     group.add_argument("--size", metavar="N|RxC", help="the board's size, if the file lacks it")

@@ -22,8 +22,10 @@ from gadgetcheck.pictures.scene import (
     Tiles,
     centre,
     clipped,
+    disc,
     line,
     scaled,
+    shifted,
 )
 from puzzles.model.conditions import State, equals
 from puzzles.model.grid import SIDES, point_of
@@ -34,6 +36,8 @@ from puzzles.model.puzzle import Puzzle
 WALL: Look = (square(0, 1.02, Paint("8b929c")),)
 CRATE = "e9b872"
 FLOOR, BANK = Paint(None, "eef1f5", 0.95), Paint(None, INK, 0.05)
+# Its tint shows round whatever stands on it.
+GOAL: Look = square(0, 1, Paint(shade(RED, 0.65))), disc(0, 0.14, Paint(RED))
 LEAK = (square(0, 0.96, Paint(None, RED, 0.1), 0.12),)
 
 
@@ -71,6 +75,9 @@ def squares_scene(puzzle: Puzzle, subject: Subject) -> Scene:
         for value, name in names.items()
         if looks.get(value) and value not in layout.pieces
     ]
+    if layout.goals:
+        scene.under[:0] = (shape for at in layout.goals for shape in shifted(GOAL, centre(at)))
+        scene.key.append(Entry(tuple(scaled(GOAL, 0.42)), "goal", 0.42))
     if layout.corridors:
         scene.under.append(scene.over.pop())  # They must be able to cut through the frame.
         _add_corridors(scene, puzzle, looks)

@@ -13,6 +13,7 @@ FAMILIES = {
     "rules": "rules.Rules",
     "grid": "open_grid.GridFile",
     "push-1": "push.Push1",
+    "sokoban": "sokoban.Sokoban",
     "sliding-tokens": "sliding_tokens.SlidingTokens",
     "jumping-tokens": "sliding_tokens.JumpingTokens",
     "sliding-blocks": "sliding_blocks.SlidingBlocks",

@@ -45,7 +45,9 @@ class OpenGrid(OpenPuzzle):
         self.own_ports = tuple(self._port(name, ways) for name, ways in stubs.items())
         self.agent = len(self._names)
         self.start = (*grid.start, *[self.rules.empty] * (self.agent - len(grid.start)), AWAY)
-        self.away = equals(self.agent, AWAY)
+        self.away, self.metric = equals(self.agent, AWAY), grid.metric
+        if grid.fixed_win:  # A piece that has leaked is on no goal.
+            self.fixed_win = all_of([grid.fixed_win, equals(self.agent, AWAY, INSIDE)])
         self.leaks = {
             corridor.name: equals(self.agent, number)
             for number, corridor in enumerate(self.corridors, FIRST_LEAK)

@@ -103,7 +103,11 @@ def apply_options(puzzle: Puzzle, options: Options) -> Puzzle:
             raise InputError(f"the board is {size}, not {options.size}; correct or drop --size")
     if puzzle.reach and (options.special or options.exit):
         raise InputError("its goal is goal.reach; drop --special and --exit")
-    if puzzle.reach and "metric" in puzzle.keys and options.metric not in (None, puzzle.metric):
+    is_level = puzzle.kind == "sokoban"
+    if is_level and options._replace(metric=None) != NO_OPTIONS:
+        raise InputError("Sokoban takes only --metric; drop --special, --exit, --size and --form")
+    is_other = puzzle.reach and options.metric != puzzle.metric
+    if options.metric and "metric" in puzzle.keys and (is_level or is_other):
         from puzzles.files.puzzle_file import puzzle_data, read_puzzle
 
         return read_puzzle(Table(puzzle_data(puzzle) | {"metric": options.metric}))

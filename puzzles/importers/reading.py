@@ -1,14 +1,14 @@
 """From a path, standard input or a one-line board to the puzzles in it.
 
-The form is told from the text and not from the file's name. Each reader but the one for boards
-is imported when it is needed, to keep a small solve quick.
+The form is told from the text. The file's name counts only in a doubt. Each reader but the one
+for boards is imported when it is needed, to keep a small solve quick.
 """
 
 import os
 import re
 from collections.abc import Iterable, Iterator
 from io import StringIO
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from puzzles.errors import InputError
@@ -16,6 +16,7 @@ from puzzles.importers.lines import is_comment, is_long_board
 from puzzles.importers.options import (
     NO_OPTIONS,
     TOKEN_RULES,
+    Found,
     Numbered,
     Options,
     apply_options,
@@ -51,6 +52,8 @@ _FOREIGN = {
     r"(?=.*[1-9])[A-Za-z](,\d){4}$": "a list of cars by their two ends",
     r"p\s+w?cnf\s": "a formula",
 }
+# A row of Sokoban with a wall, and the agent or a box. It may be in run-length form.
+_SOKOBAN = re.compile(r"(?=.*#)(?:(?=.*[@$])[-#@+$*._\s\d|()]*|(?=.*\+)[-#+*._ ]*)")
 
 
 class Entry(NamedTuple):
@@ -173,7 +176,7 @@ class _Feed:
 def _sniff(lines: Iterator[Numbered], name: str) -> tuple[list[Numbered], str]:
     """The first lines, up to one that shows the form, and that form."""
     head: list[Numbered] = []
-    seen = 0
+    seen = level_rows = 0
     for number, text in lines:
         head.append((number, text))
         text = plain(text[:1000]).strip()
@@ -181,8 +184,10 @@ def _sniff(lines: Iterator[Numbered], name: str) -> tuple[list[Numbered], str]:
             return head, "toml"
         if form := text and _form_of(text, seen):
             return head, form
-        seen += text not in ("", "c") and not (is_comment(text) or text.startswith("c "))
-        if seen > _HEAD:
+        is_remark = text in ("", "c") or is_comment(text) or text.startswith("c ")
+        seen += not is_remark
+        level_rows += is_remark and bool(_SOKOBAN.fullmatch(text))
+        if max(seen, level_rows) > _HEAD:
             break
     return head, "boards"
 
@@ -234,6 +239,14 @@ def _scan(feed: _Feed, name: str, options: Options) -> Iterable[_Placed]:
     head, form = _sniff(rest, name)
     if form == "toml":
         return [(1, parse_document(feed.whole_text(head), name))]
+    if is_named := name.lower().endswith((".xsb", ".sok")):
+        head += islice(rest, _HEAD)
+    is_drawn = any(_SOKOBAN.fullmatch(text[:1000]) for _, text in head)
+    is_possible = (is_named or is_drawn) and form in ("boards", "tables")
+    if (is_named and is_drawn) or (is_possible and not _has_board(head, form, name, options)):
+        from puzzles.importers.sokoban import scan_levels
+
+        return scan_levels(chain(head, rest), options)
     if form == "dimacs" or options.among(TOKEN_RULES):
         from puzzles.importers.dimacs import read_tokens
 
@@ -243,8 +256,24 @@ def _scan(feed: _Feed, name: str, options: Options) -> Iterable[_Placed]:
 
         uncommented = [(number, "" if is_comment(text) else text) for number, text in head]
         return scan_objects(feed.whole_text(uncommented), name, options)
+    lines = _between_markers(rest) if form == "rh" else chain(head, rest)
+    return _scan_cars(lines, form, name, options)
+
+
+def _scan_cars(
+    lines: Iterable[Numbered], form: str, name: str, options: Options
+) -> Iterable[Found]:
     if form == "tables":
         from puzzles.importers.tables import scan_tables
 
-        return scan_tables(chain(head, rest), name, options)
-    return scan_boards(_between_markers(rest) if form == "rh" else chain(head, rest), options)
+        return scan_tables(lines, name, options)
+    return scan_boards(lines, options)
+
+
+def _has_board(head: list[Numbered], form: str, name: str, options: Options) -> bool:
+    """If so, what looks like Sokoban is a comment, or cars with odd names."""
+    try:
+        found = _scan_cars(iter(head), form, name, options._replace(metric=None))
+        return any(isinstance(content, Puzzle) for _, content in found)
+    except InputError:
+        return False

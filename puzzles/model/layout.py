@@ -42,3 +42,5 @@ class Layout(NamedTuple):
     pieces: Mapping[int, Footprint] = _NOTHING
     corridors: Sequence[Corridor] = ()
     openings: Sequence[tuple[Cell, str]] = ()
+    # Squares that are marked as goals, whatever stands on them.
+    goals: Sequence[Cell] = ()

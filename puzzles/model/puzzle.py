@@ -54,6 +54,14 @@ class Link(NamedTuple):
     name: str = ""
 
 
+class Retold(NamedTuple):
+    """A play in the single steps of `puzzle`, and in the letters that its players use."""
+
+    puzzle: "Puzzle"
+    moves: Sequence[str]
+    lurd: str | None = None
+
+
 class Puzzle(ABC):
     """A start, moves and a goal. A state gives each cell a value from 0 up."""
 
@@ -65,6 +73,8 @@ class Puzzle(ABC):
     metric: str = "moves"
     start: State
     goal: Condition | None = None
+    # What `won` means, in a family where that is not just the goal.
+    fixed_win: Condition | None = None
     # The keys of a file that give the goal as a predicate, if it was given so.
     reach: Mapping[str, Any] | None = None
     walker: Walker | None = None
@@ -184,6 +194,13 @@ class Puzzle(ABC):
     def in_steps(self) -> "Puzzle | None":
         """A twin with fewer moves, in which "X1" made k times is this puzzle's move "Xk"."""
         return None
+
+    def as_solved(self) -> "Puzzle":
+        """A twin with the same states, if `solve` counts other moves than claims see."""
+        return self
+
+    def retold(self, start: State, moves: Sequence[str]) -> Retold:
+        return Retold(self, moves)
 
     # What it may narrow, so that a huge board is only looked at where play goes.
 

@@ -62,9 +62,9 @@ class Vocabulary:
 
     def _word(self, name: str) -> Condition:
         if name == "won":
-            if self.puzzle.goal is None:
+            if (won := self.puzzle.fixed_win or self.puzzle.goal) is None:
                 raise InputError('"won" needs a goal, and this puzzle has none')
-            return self.puzzle.goal
+            return won
         if name not in self.named:
             if name not in self.definitions:
                 raise unknown("name", name, ["won", *self.named, *self.definitions])

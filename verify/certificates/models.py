@@ -27,7 +27,7 @@ from verify.certificates.folders import Files
 from verify.certificates.names import distinct
 
 MODEL = "model.json"
-KNOWN_TO_THE_CHECKER = ("rules", "grid", "push-1", "machine", "system")
+KNOWN_TO_THE_CHECKER = ("rules", "grid", "push-1", "sokoban", "machine", "system")
 NOT_THE_RULES = ("format", "title", "define", "states", "starts", "assume", "claims", "glued")
 # The checker could not list the positions of a larger puzzle.
 MOST_CHARACTERS, MOST_CELLS, MOST_MOVES = 1_000_000, 5_000, 50_000

@@ -19,13 +19,23 @@ class BadCell(InputError):
 
 
 @contextmanager
-def drawing(document: Table, tidy: Callable[[str], str] = plain) -> Iterator[list[str]]:
-    """The rows of `board`, without spacing. An error about one of them gets that row's line."""
+def drawing(
+    document: Table,
+    tidy: Callable[[str], str] = plain,
+    ragged: Callable[[Sequence[str]], list[str]] | None = None,
+) -> Iterator[list[str]]:
+    """The rows of `board`, without spacing. An error about one of them gets that row's line.
+
+    Where a space is a square, `ragged` makes a rectangle of the lines as they are written.
+    """
     with document.reading("board"):
-        texts = tidy(document.need("board", str)).strip().split("\n", 2 * MAX_SIDE)
+        board = document.need("board", str)
+        texts = (board if ragged else tidy(board).strip()).split("\n", 2 * MAX_SIDE)
     rows = {n: "".join(text.split()) for n, text in enumerate(texts, 1) if text.strip()}
+    if ragged and rows:
+        rows = {n: texts[n - 1] for n in range(min(rows), max(rows) + 1)}
     try:
-        check_rectangle(drawn := list(rows.values()))
+        check_rectangle(drawn := (ragged or list)([*rows.values()]))
         yield drawn
     except InputError as error:
         if error.source:
