@@ -15,7 +15,7 @@ from puzzles.model.conditions import FALSE, Condition, State, equals, holds
 from puzzles.model.layout import Layout
 from puzzles.model.mutants import Mutant
 from puzzles.model.ports import Port
-from puzzles.model.steps import Changes, Forced, chosen, stages_from
+from puzzles.model.steps import Changes, Forced, carried, chosen, last_steps
 from puzzles.model.steps import Move as Move
 from puzzles.model.unfolding import Unfolding
 from puzzles.text.documents import Table
@@ -268,9 +268,8 @@ class Puzzle(ABC):
         return moves
 
     def _unfolded(
-        self, steps: Sequence[Move], values: Callable[[int], Sequence[int]]
+        self, steps: Iterable[Move], values: Callable[[int], Sequence[int]]
     ) -> Iterator[Move]:
-        check_moves(sum(len(self.steps_from(step.stage)) for step in steps if step.stage))
         unfolding = Unfolding(values, self.steps_from, self.forced, self.may_hold)
         return (move for step in steps for move in unfolding.moves(step))
 
@@ -283,9 +282,11 @@ class Puzzle(ABC):
     @cached_property
     def moves(self) -> Sequence[Move]:
         """The table of whole moves."""
-        return (
-            _table(self._unfolded(self.steps, self.values)) if self.has_long_moves else self.steps
-        )
+        if not self.has_long_moves:
+            return self.steps
+        check_moves(sum(len(self.steps_from(step.stage)) for step in self.steps if step.stage))
+        cells = range(len(self.start))
+        return _table(m for c in cells for v in self.values(c) for m in self.moves_led_by(c, v))
 
     def moves_from(self, starts: Iterable[State]) -> Sequence[Move]:
         """A table of whole moves that serves for play from these starts.
@@ -311,9 +312,7 @@ class Puzzle(ABC):
         """Those of the moves that may begin with this step."""
         if not step.stage:
             return (step.name,)
-        stages = stages_from(step.stage, self.steps_from)
-        lasts = (last for stage in stages for last in self.steps_from(stage) if not last.stage)
-        return (step.name + last.name for last in lasts)
+        return (step.name + last.name for last in last_steps(step.stage, self.steps_from))
 
     @cached_property
     def _leaders_by_name(self) -> dict[str, dict[int, None]]:
@@ -357,15 +356,19 @@ class Puzzle(ABC):
 
     def successors(self, state: State) -> Iterator[tuple[str, State]]:
         made, steps = set(), self.worth_trying(state)
-        for move in self._finished(steps, state) if self.has_long_moves else steps:
+        for move in self._settling(steps, state) if self.forced else steps:
             if move.is_possible(state) and move.name not in made:
+                if move.stage:
+                    ends = carried(move, state, self.steps_from)
+                    yield from ((move.name + last.name, after) for last, after in ends)
+                    continue
                 made.add(move.name)
                 after = list(state)
                 for cell, value in move.sets:
                     after[cell] = value
                 yield move.name, tuple(after)
 
-    def _finished(self, steps: Iterable[Move], state: State) -> Iterator[Move]:
+    def _settling(self, steps: Iterable[Move], state: State) -> Iterator[Move]:
         """The moves that begin with these steps in this state. They need nothing more."""
         for step in (step for step in steps if step.is_possible(state)):
             for name, after in chosen(step, state, self.steps_from):

@@ -9,7 +9,7 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from puzzles.errors import Stopped
-from puzzles.model.conditions import Is
+from puzzles.model.conditions import Is, State
 
 # Cells and their new values. Saying only which keeps replay cheap on huge boards.
 Changes = Sequence[tuple[int, int]]
@@ -53,15 +53,31 @@ class Changed(dict[int, int]):
         return self.before[cell]
 
 
-def stages_from(first: int, onward: Onward, state: Changed | None = None) -> Iterator[int]:
-    """The stages that can be reached in this position or, if none is given, in any."""
-    pending, seen = [first], {0, first}
+def last_steps(first: int, onward: Onward, state: Sequence[int] | None = None) -> Iterator[Move]:
+    """Those that can end a way from this stage, in this position or, if none is given, in some."""
+    pending, seen = [first], {first}
     for stage in pending:
-        yield stage
         for step in onward(stage):
             if step.stage not in seen and (state is None or step.is_possible(state)):
-                seen.add(step.stage)
-                pending.append(step.stage)
+                if step.stage:
+                    seen.add(step.stage)
+                    pending.append(step.stage)
+                else:
+                    yield step
+
+
+def carried(first: Move, state: Sequence[int], onward: Onward) -> Iterator[tuple[Move, State]]:
+    """Each step that can put down what the first has lifted, and the position that it makes."""
+    lifted = list(state)
+    for cell, value in first.sets:
+        lifted[cell] = value
+    before = tuple(state)
+    for last in last_steps(first.stage, onward, lifted):
+        changed = lifted.copy()
+        for cell, value in last.sets:
+            changed[cell] = value
+        if (after := tuple(changed)) != before:  # To put a thing back where it was is no move.
+            yield last, after
 
 
 def chosen(
@@ -71,18 +87,14 @@ def chosen(
 
     With a `name`, only the ways that put a thing down to make that move.
     """
-    lifted = Changed(state, first.sets)
+
+    def meant(stage: int) -> list[Move]:
+        return [s for s in onward(stage) if s.stage or name in (None, first.name + s.name)]
+
     if not first.stage:
-        yield first.name, lifted
-        return
-    for stage in stages_from(first.stage, onward, lifted):
-        for last in onward(stage):
-            is_meant = not last.stage and name in (None, first.name + last.name)
-            if is_meant and last.is_possible(lifted):
-                after = Changed(state, (*first.sets, *last.sets))
-                # To put a thing back where it was is no move.
-                if any(state[cell] != value for cell, value in after.items()):
-                    yield first.name + last.name, after
+        yield first.name, Changed(state, first.sets)
+    for last, _ in carried(first, state, meant) if first.stage else ():
+        yield first.name + last.name, Changed(state, (*first.sets, *last.sets))
 
 
 class Forced:

@@ -7,6 +7,7 @@ holds in settled positions only. The table can be far larger than the steps, so 
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from puzzles.model.conditions import Is, equals
@@ -40,29 +41,40 @@ class Unfolding:
 
     def moves(self, first: Move) -> Iterator[Move]:
         """All that begin with this step. Its first need leads them too."""
-        begun, leader = self._meeting(Course({}, {}), first), first.needs[0].variable
-        for name, course in self._carried(first, begun.then(first)) if begun else ():
-            for had, sets in self._settled(course):
-                others = (c for c in sorted(had) if c != leader and had[c] != self.values(c))
-                needs = (equals(cell, *had[cell]) for cell in (leader, *others))
-                changes = [pair for pair in sets.items() if had.get(pair[0]) != pair[1:]]
-                if changes or not first.stage:
-                    yield Move(name, tuple(needs), tuple(changes or sets.items()))
+        chosen = self._carried(first) if first.stage else iter([first])
+        return (each for move in chosen for each in self._finished(move)) if self.forced else chosen
 
-    def _carried(self, first: Move, lifted: Course) -> Iterator[tuple[str, Course]]:
+    def _carried(self, first: Move) -> Iterator[Move]:
         """A way that comes back beside an earlier stage has a short cut, so that one is barred."""
-        if not first.stage:
-            yield first.name, lifted
-        pending = deque([(first.stage, lifted, frozenset([first.stage]))] * bool(first.stage))
+        lifted = dict(first.sets)
+        had = {cell: self._among(Course({}, {}), Is(cell, vs), True) for cell, vs in first.needs}
+        pending = deque([(first.stage, first.needs, frozenset([first.stage]))])
         while pending:
-            stage, course, barred = pending.popleft()
+            stage, needs, barred = pending.popleft()
             beside = barred.union(step.stage for step in self.onward(stage) if step.stage)
             for step in self.onward(stage):
-                if step.stage not in barred and (longer := self._meeting(course, step)):
-                    if step.stage:
-                        pending.append((step.stage, longer, beside))
-                    else:
-                        yield first.name + step.name, longer.then(step)
+                more = tuple([need for need in step.needs if need[0] not in lifted])
+                is_hindered = len(more) < len(step.needs) and any(
+                    lifted[cell] not in values for cell, values in step.needs if cell in lifted
+                )
+                if is_hindered or step.stage in barred:
+                    continue
+                if not step.stage:
+                    after = (lifted | dict(step.sets)).items()
+                    if sets := tuple([pair for pair in after if had.get(pair[0]) != pair[1:]]):
+                        yield Move(first.name + step.name, needs + more, sets)
+                    continue
+                longer = Move("", (needs[0], *sorted({*needs[1:], *more}, key=itemgetter(0))), ())
+                if self._meeting(Course({}, {}), longer):
+                    pending.append((step.stage, longer.needs, beside))
+
+    def _finished(self, move: Move) -> Iterator[Move]:
+        begun, leader = self._meeting(Course({}, {}), move), move.needs[0].variable
+        for had, sets in self._settled(begun.then(move)) if begun else ():
+            others = (c for c in sorted(had) if c != leader and had[c] != self.values(c))
+            needs = (equals(cell, *had[cell]) for cell in (leader, *others))
+            changes = [pair for pair in sets.items() if had.get(pair[0]) != pair[1:]]
+            yield Move(move.name, tuple(needs), tuple(changes or sets.items()))
 
     def _settled(self, begun: Course) -> Iterator[Course]:
         """A course that comes to the same changes twice never settles, and is dropped."""
@@ -101,7 +113,7 @@ class Unfolding:
             met[cell] = self._among(course, need, True, met.get(cell))
 
     def _among(
-        self, course: Course, need: Is, truth: bool, known: tuple[int, ...] | None
+        self, course: Course, need: Is, truth: bool, known: tuple[int, ...] | None = None
     ) -> tuple[int, ...]:
         values = known or course.had.get(need.variable) or self.values(need.variable)
         return tuple(value for value in values if (value in need.values) == truth)
