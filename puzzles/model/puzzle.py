@@ -152,7 +152,11 @@ class Puzzle(ABC):
 
     def may_begin(self, cells: Sequence[int]) -> bool:
         """False only if no legal position begins so. All values but the last have passed."""
-        return True
+        for number in self.forced.watching.get(len(cells) - 1, ()):
+            needs = self.forced.steps[number].needs
+            if all(cell < len(cells) and cells[cell] in values for cell, values in needs):
+                return False
+        return self.may_hold({c: (v,) for c, v in enumerate(cells) if v == cells[-1]})
 
     def is_plain_change(self, before: State, after: State) -> bool:
         """Whether a `set` that can make this change must mean it, rather than one that is not."""

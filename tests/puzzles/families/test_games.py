@@ -240,6 +240,15 @@ def test_only_settled_positions_are_legal(saved):
         puzzle_of(RULES.replace("a = 0", "a = 1"))
 
 
+def test_any_position_means_those_that_have_settled_on_a_board_too(saved):
+    claims = """claims = [
+      { never = "holds(r2c2, agent) and empty(r3c2)", from = "any position" },
+      { never = "holds(r2c2, agent)", from = "any position" },
+    ]"""
+    board = saved(grid("..../..../@$../##.$", more=claims))
+    assert verdicts(board) == ["proved", "refuted"]
+
+
 def test_a_family_of_ones_own_takes_forced_moves(saved):
     @gadgetcheck.family("dominoes")
     def dominoes(count):
