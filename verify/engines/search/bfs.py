@@ -100,8 +100,7 @@ def search(query: Query, limits: Limits, may_compile: bool = False) -> Iterator[
 
 def is_packed(query: Query) -> TypeGuard[Reach]:
     """Whether the kernels could serve."""
-    is_plain = query.game.unrestricted and not query.game.puzzle.has_long_moves
-    return isinstance(query, Reach) and is_plain and _from_the_start(query)
+    return isinstance(query, Reach) and query.game.unrestricted and _from_the_start(query)
 
 
 def _from_the_start(query: Query) -> bool:
@@ -112,12 +111,7 @@ def _by_the_judges(query: Query, limits: Limits) -> Iterator[Answer]:
     from verify.engines.search.plain import Search
 
     puzzle = query.game.puzzle
-    if (
-        puzzle.walker
-        and not puzzle.forced
-        and len(puzzle.start) > MOST_VARIABLES_COPIED
-        and _from_the_start(query)
-    ):
+    if puzzle.walker and len(puzzle.start) > MOST_VARIABLES_COPIED and _from_the_start(query):
         from verify.engines.search import sparse
 
         return sparse.search(query, limits)

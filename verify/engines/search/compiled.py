@@ -7,13 +7,16 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import count
 
+from puzzles.model import steps
 from verify import memory
-from verify.answers import OUT_OF_MEMORY, Answer, Limits
+from verify.answers import OUT_OF_MEMORY, Answer, Limits, Stopped
 from verify.engines.search import machine_code
 from verify.engines.search import protocol as p
 from verify.engines.search.packed import PackedSearch
-from verify.engines.search.packing import WORD, Rule
+from verify.engines.search.packing import WORD, Packing, Rule, Step
+from verify.engines.search.rulebooks import RuleBooks
 
 WORK_PER_SLICE = 400_000
 ONES = (1 << WORD) - 1
@@ -90,13 +93,14 @@ class Run:
         control[p.STOP_AT] = (
             control[p.HEAD] + 1 + WORK_PER_SLICE // (control[p.DRIVERS] * words + 8)
         )
+        control[p.WORK] = -16 * WORK_PER_SLICE
         regions = arena.keys.address, arena.parents.address, arena.table.address
         return self.kernel(address(control), *regions, first, second)
 
-    def path(self) -> list[int]:
-        """The keys from the start to the last state found."""
+    def path(self, among: int = 0) -> list[int]:
+        """The keys from the start to the last state found, or the last of the first `among`."""
         size, keys = 8 * self.control[p.WORDS], self.arena.keys.bytes
-        states = [self.control[p.COUNT] - 1]
+        states = [(among or self.control[p.COUNT]) - 1]
         while states[-1]:
             states.append(self.arena.parents.narrow[states[-1]])
         return [
@@ -124,51 +128,87 @@ def address(numbers: "array[int]") -> int:
     return numbers.buffer_info()[0]
 
 
+class Tables:
+    """The index and the rules as `expanding` reads them, filled in as a kernel asks."""
+
+    def __init__(self, packing: Packing, books: RuleBooks) -> None:
+        self.packing, self.books, self.words, self.scratch = packing, books, 0, 0
+        self.bases = bases = [4 * len(packing.drivers)]
+        for driver in packing.drivers:
+            bases.append(bases[-1] + (1 << driver.width))
+        self.index = Region(8 * bases[-1] + 8)
+        for i, (shift, width, *_) in enumerate(packing.drivers):
+            word, bit = divmod(shift, WORD) if width else (0, 0)
+            self.index.wide[4 * i : 4 * i + 4] = array("Q", [word, bit, (1 << width) - 1, bases[i]])
+        self.rules = array("Q", [0, 0, 0])
+        self._cards: dict[tuple[bool, int], int] = {}
+        self._unwritten: dict[int, tuple[bool, int]] = {}
+
+    def advance(self, run: Run) -> int:
+        """Call the kernel once. If it asks for rules, write them for next time and say GOING."""
+        control, forced = run.control, self.packing.puzzle.forced
+        if self.packing.bits > self.words * WORD or not self.words:
+            self.words = max(1, -(-self.packing.bits // WORD), self.words + self.words // 4)
+            self.scratch = len(self.rules)
+            self.rules.extend([0] * 2 * self.words)
+        control[p.SCRATCH], control[p.MOST_FORCED] = self.scratch, steps.MOST_FORCED * bool(forced)
+        status = run.advance(self.words, self.index.address, address(self.rules))
+        asked = control[p.RESULT]
+        if status == p.TOO_LONG:
+            raise Stopped(steps.TOO_LONG)
+        if status == p.UNKNOWN_RULES:
+            driver = bisect_right(self.bases, asked) - 1
+            book = self.books.first[driver][2]
+            self.index.wide[asked] = self.write(book[asked - self.bases[driver]])
+        elif status == p.UNKNOWN_CARD:
+            is_forced, number = self._unwritten.pop(asked)
+            book = self.books.forced if is_forced else self.books.onward
+            self.rules[asked + p.LISTED] = self.write(book[number])
+        else:
+            return status
+        return p.GOING
+
+    def _card(self, is_forced: bool, number: int) -> int:
+        if (key := (is_forced, number)) not in self._cards:
+            self._cards[key], self._unwritten[len(self.rules)] = len(self.rules), key
+            self.rules.extend([0, 0, number if is_forced else 0])
+        return self._cards[key]
+
+    def write(self, rules: Sequence[Rule]) -> int:
+        """Write a list of rules, a word at a time. Returns where it begins."""
+        listed = [len(rules)]
+        for mask, want, gaps, wipe, flip, (_, stage, wakes) in rules:
+            rule = [0, 0, 0, stage and self._card(False, stage)]
+            rest = mask | wipe | flip
+            while rest:
+                word = (rest.bit_length() - 1) // WORD
+                rule += [word, *(bits >> word * WORD & ONES for bits in (mask, want, wipe, flip))]
+                rest &= (1 << word * WORD) - 1
+            rule[p.TERMS_END] = len(rule)
+            for gap in gaps:
+                word = (gap[0].bit_length() - 1) // WORD
+                rule += [word, *(bits >> word * WORD for bits in gap)]
+            rule[p.GAPS_END] = len(rule)
+            rule += [self._card(True, number) for number in wakes]
+            rule[p.SIZE] = len(rule)
+            listed += rule
+        self.rules.extend(listed)
+        return len(self.rules) - len(listed)
+
+
 def by_rules(search: PackedSearch, limits: Limits) -> Iterator[Answer]:
     """The start must not be a target."""
-    packing = search.packing
-    bases = [4 * len(packing.drivers)]
-    for driver in packing.drivers:
-        bases.append(bases[-1] + (1 << driver.width))
-    index = Region(8 * bases[-1] + 8)
-    for i, (shift, width, *_) in enumerate(packing.drivers):
-        word, bit = divmod(shift, WORD) if width else (0, 0)
-        index.wide[4 * i : 4 * i + 4] = array("Q", [word, bit, (1 << width) - 1, bases[i]])
-    rules = array("Q", [0])
-    run = Run("by_rules", limits, 0, len(packing.drivers))
-    run.control[p.TARGETS] = _append(rules, [(*test, 0, 0, "") for test in search.targets])
-    words = lookups = 1
-    while True:
-        if packing.bits > words * WORD:
-            words = max(-(-packing.bits // WORD), words + words // 4)
-        status = run.advance(words, index.address, address(rules))
+    tables, endless = Tables(search.packing, search.books), None
+    run = Run("by_rules", limits, 0, len(search.packing.drivers))
+    run.control[p.TARGETS] = tables.write([(*test, 0, 0, Step("")) for test in search.targets])
+    for calls in count(1):
+        if (status := tables.advance(run)) == p.GOING and calls % 64:
+            continue
+        if run.control[p.ENDLESS] and not endless:
+            endless = search.endless(run.path(run.control[p.ENDLESS]))
         if status == p.FOUND:
-            yield search.answer(run.path(), run.control[p.COUNT])
+            yield search.answer(run.path(), run.control[p.COUNT])._replace(endless=endless)
+        else:
+            yield run.report(status)._replace(endless=endless)
+        if status not in (p.PAUSED, p.GOING):
             return
-        if status == p.UNKNOWN_RULES:
-            slot = run.control[p.RESULT]
-            number = bisect_right(bases, slot) - 1
-            found = search.books[number][2][slot - bases[number]]
-            index.wide[slot] = _append(rules, found)
-            if (lookups := lookups + 1) % 64:
-                continue
-        yield run.report(status)
-        if status not in (p.PAUSED, p.UNKNOWN_RULES):
-            return
-
-
-def _append(table: "array[int]", rules: Sequence[Rule]) -> int:
-    """Write the rules as the kernel reads them, a word at a time. Returns where they begin."""
-    begins = len(table)
-    table.append(len(rules))
-    for mask, want, gaps, wipe, flip, _ in rules:
-        terms, rest = [], mask | wipe | flip
-        while rest:
-            word = (rest.bit_length() - 1) // WORD
-            terms += [word, *(bits >> word * WORD & ONES for bits in (mask, want, wipe, flip))]
-            rest &= (1 << word * WORD) - 1
-        table.extend([2 + len(terms), 2 + len(terms) + p.GAP_SIZE * len(gaps), *terms])
-        for gap in gaps:
-            word = (gap[0].bit_length() - 1) // WORD
-            table.extend([word, *(bits >> word * WORD for bits in gap)])
-    return begins

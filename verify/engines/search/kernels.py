@@ -2,45 +2,26 @@
 
 They allocate nothing and raise nothing, so their machine code runs without Numba's runtime. States
 stand in `keys` in the order found, which is also the queue. `table` is a hash table of their
-numbers, plus one. A kernel may stop in the middle of a state, and begins that state again.
+numbers, plus one. A kernel may stop in the middle of a state, and then repeats some of its moves.
 """
 
 from typing import Any, TypeVar, cast
 
 from numba import int64, njit, uint64
 
-from verify.engines.search.protocol import (
-    BOUNDED,
-    COUNT,
-    DEPTH,
-    DRIVERS,
-    EXHAUSTED,
-    FOUND,
-    FULL,
-    GAP_SIZE,
-    GOING,
-    HEAD,
-    LAYER_END,
-    MAX_DEPTH,
-    NEW_WORDS,
-    PAUSED,
-    RESULT,
-    ROOM,
-    SLOTS,
-    STEPS_ONLY,
-    STOP_AT,
-    TARGETS,
-    TERM_SIZE,
-    UNKNOWN_RULES,
-    WORDS,
-)
+from verify.engines.search import protocol as p
 
 Pointer = Any
 Function = TypeVar("Function")
 
 
 def inlined(function: Function) -> Function:
-    return cast(Function, njit(inline="always", error_model="numpy")(function))
+    return cast(
+        Function,
+        njit(forceinline=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(
+            function
+        ),
+    )
 
 
 @inlined
@@ -55,25 +36,30 @@ def slot_of(keys: Pointer, first: int, words: int, slots: int) -> int:
 
 
 @inlined
-def begin_state(control: Pointer, keys: Pointer, table: Pointer, words: int, most: int) -> int:
-    """Keep track of layers, and make room for `most` successors of the next state."""
-    count = control[COUNT]
-    if control[HEAD] == count:
-        return EXHAUSTED
-    if control[HEAD] == control[LAYER_END]:
-        control[DEPTH] += 1
-        control[LAYER_END] = count
-    if control[DEPTH] >= control[MAX_DEPTH]:
-        return BOUNDED
-    if control[HEAD] >= control[STOP_AT]:
-        return PAUSED
-    if count + most >= control[ROOM]:
-        return FULL
-    if 2 * (count + most) > control[SLOTS]:
-        slots = control[SLOTS]
+def begin_state(control: Pointer) -> int:
+    """Keep track of layers."""
+    count = control[p.COUNT]
+    if control[p.HEAD] == count:
+        return p.EXHAUSTED
+    if control[p.HEAD] == control[p.LAYER_END]:
+        control[p.DEPTH] += 1
+        control[p.LAYER_END] = count
+    if control[p.DEPTH] >= control[p.MAX_DEPTH]:
+        return p.BOUNDED
+    return p.PAUSED if control[p.HEAD] >= control[p.STOP_AT] else p.GOING
+
+
+@inlined
+def make_room(control: Pointer, keys: Pointer, table: Pointer, words: int, most: int) -> bool:
+    """Whether `most` more states fit."""
+    count = control[p.COUNT]
+    if count + most >= control[p.ROOM]:
+        return False
+    if 2 * (count + most) > control[p.SLOTS]:
+        slots = control[p.SLOTS]
         while 2 * (count + most) > slots:
             slots = max(2 * slots, 4096)
-        control[SLOTS] = slots
+        control[p.SLOTS] = slots
         for slot in range(slots):
             table[slot] = 0
         for state in range(count):
@@ -81,7 +67,7 @@ def begin_state(control: Pointer, keys: Pointer, table: Pointer, words: int, mos
             while table[slot]:
                 slot = slot + 1 & slots - 1
             table[slot] = state + 1
-    return GOING
+    return True
 
 
 @inlined
@@ -89,37 +75,254 @@ def keep_if_new(
     control: Pointer, keys: Pointer, parents: Pointer, table: Pointer, words: int
 ) -> bool:
     """The candidate stands just past the last state."""
-    count, slots = control[COUNT], control[SLOTS]
+    count, slots = control[p.COUNT], control[p.SLOTS]
     slot = slot_of(keys, count * words, words, slots)
     while table[slot]:
-        other, word = (table[slot] - 1) * words, 0
-        while word < words and keys[other + word] == keys[count * words + word]:
-            word += 1
-        if word == words:
+        if is_same(keys, (table[slot] - 1) * words, keys, count * words, words):
             return False
         slot = slot + 1 & slots - 1
     table[slot] = count + 1
-    parents[count] = control[HEAD]
-    control[COUNT] = count + 1
+    parents[count] = control[p.HEAD]
+    control[p.COUNT] = count + 1
     return True
 
 
 @inlined
 def passes(keys: Pointer, first: int, rules: Pointer, at: int) -> bool:
-    """A rule says how far on its terms end, and its gaps. Then come both.
-
-    A term is word, mask, want, wipe and flip. A gap is word, mask, low and span.
-    """
-    part, end = at + 2, at + rules[at]
+    """A term is word, mask, want, wipe and flip. A gap is word, mask, low and span."""
+    part, end = at + p.TERMS, at + rules[at + p.TERMS_END]
     while part < end and keys[first + rules[part]] & rules[part + 1] == rules[part + 2]:
-        part += TERM_SIZE
+        part += p.TERM_SIZE
     if part == end:
-        end = at + rules[at + 1]
+        end = at + rules[at + p.GAPS_END]
         while part < end and uint64(
             keys[first + rules[part]] - rules[part + 2] & rules[part + 1]
         ) > uint64(rules[part + 3]):
-            part += GAP_SIZE
+            part += p.GAP_SIZE
     return part == end  # type: ignore[no-any-return]
+
+
+@inlined
+def first_to_pass(keys: Pointer, first: int, rules: Pointer, listed: int) -> int:
+    """The first of a list of rules, or 0. A list begins with its length."""
+    at = listed + 1
+    for _ in range(rules[listed]):
+        if passes(keys, first, rules, at):
+            return at
+        at += rules[at + p.SIZE]
+    return 0
+
+
+@inlined
+def copy(source: Pointer, first: int, keys: Pointer, new: int, words: int) -> None:
+    for word in range(words):
+        keys[new + word] = source[first + word]
+
+
+@inlined
+def is_same(source: Pointer, first: int, keys: Pointer, new: int, words: int) -> bool:
+    word = 0
+    while word < words and source[first + word] == keys[new + word]:
+        word += 1
+    return word == words
+
+
+@inlined
+def take(keys: Pointer, new: int, rules: Pointer, at: int) -> None:
+    term, end = at + p.TERMS, at + rules[at + p.TERMS_END]
+    while term < end:
+        word = new + rules[term]
+        keys[word] = (keys[word] | rules[term + 3]) ^ rules[term + 4]
+        term += p.TERM_SIZE
+
+
+@inlined
+def wake(rules: Pointer, at: int) -> None:
+    """A rule ends with the cards of the forced steps that it wakes, in order.
+
+    They join a queue in that order, which hangs from a card at the start of `rules`.
+    """
+    before = 0
+    for part in range(at + rules[at + p.GAPS_END], at + rules[at + p.SIZE]):
+        card, behind = rules[part], rules[before + p.NEXT]
+        while behind and rules[behind + p.MARK] < rules[card + p.MARK]:
+            before, behind = behind, rules[behind + p.NEXT]
+        if behind != card:
+            rules[before + p.NEXT], rules[card + p.NEXT] = card, behind
+
+
+@inlined
+def settle(control: Pointer, keys: Pointer, new: int, rules: Pointer, lift: int, at: int) -> int:
+    """Take the steps that these two rules force. EXHAUSTED says that they would never end."""
+    words, taken = control[p.WORDS], 0
+    landmark, rules[p.NEXT] = control[p.SCRATCH] + words, 0
+    wake(rules, lift)
+    while True:
+        if not taken & taken - 1:  # Brent's method, as in the model.
+            copy(keys, new, rules, landmark, words)
+        wake(rules, at)
+        at = 0
+        while not at:
+            card = rules[p.NEXT]
+            if not card:
+                return p.GOING
+            if not rules[card + p.LISTED]:
+                control[p.RESULT] = card
+                return p.UNKNOWN_CARD
+            at = first_to_pass(keys, new, rules, rules[card + p.LISTED])
+            if not at:
+                rules[p.NEXT] = rules[card + p.NEXT]
+        take(keys, new, rules, at)
+        taken += 1
+        control[p.WORK] += 4 * words
+        if is_same(rules, landmark, keys, new, words):
+            return p.EXHAUSTED
+        if taken > control[p.MOST_FORCED]:
+            return p.TOO_LONG
+
+
+def expanding(keep: Any) -> Any:
+    """The function that makes every move of the state HEAD, for any kind of search to inline.
+
+    Each settled successor is put just past the last state, for `keep`, which has the arguments
+    of a kernel. Any answer of `keep` but GOING ends the work, and is passed on.
+
+    `index` has word, shift, mask and base for each driver, then at base + code where that code's
+    rules begin in `rules`, or 0. Long moves add to WORK, and it pauses when that is positive. The
+    first state with a move that never settles is noted in ENDLESS, plus one.
+    """
+
+    @inlined
+    def finish(
+        control: Pointer,
+        keys: Pointer,
+        parents: Pointer,
+        table: Pointer,
+        index: Pointer,
+        rules: Pointer,
+        lift: int,
+        at: int,
+    ) -> Any:
+        if control[p.MOST_FORCED]:
+            status = settle(control, keys, control[p.COUNT] * control[p.WORDS], rules, lift, at)
+            if status == p.EXHAUSTED:
+                control[p.ENDLESS] = control[p.ENDLESS] or control[p.HEAD] + 1
+                return p.GOING
+            if status != p.GOING:
+                return status
+        return keep(control, keys, parents, table, index, rules)
+
+    @inlined
+    def carry(
+        control: Pointer,
+        keys: Pointer,
+        parents: Pointer,
+        table: Pointer,
+        index: Pointer,
+        rules: Pointer,
+        lift: int,
+    ) -> Any:
+        words, lifted, stamp = control[p.WORDS], control[p.SCRATCH], control[p.STAMP] + 1
+        first = control[p.HEAD] * words
+        copy(keys, first, rules, lifted, words)
+        take(rules, lifted, rules, lift)
+        card = last = rules[lift + p.STAGE]
+        control[p.STAMP] = rules[card + p.MARK] = stamp
+        while True:
+            listed = rules[card + p.LISTED]
+            if not listed:
+                control[p.RESULT] = card
+                return p.UNKNOWN_CARD
+            control[p.WORK] += rules[listed] * words
+            at = listed + 1
+            for _ in range(rules[listed]):
+                stage = rules[at + p.STAGE]
+                if stage:
+                    if rules[stage + p.MARK] != stamp and passes(rules, lifted, rules, at):
+                        rules[stage + p.MARK], rules[last + p.NEXT] = stamp, stage
+                        last = stage
+                elif passes(rules, lifted, rules, at):
+                    new = control[p.COUNT] * words
+                    copy(rules, lifted, keys, new, words)
+                    take(keys, new, rules, at)
+                    if not is_same(keys, first, keys, new, words):
+                        status = finish(control, keys, parents, table, index, rules, lift, at)
+                        if status != p.GOING:
+                            return status
+                at += rules[at + p.SIZE]
+            if card == last:
+                return p.GOING
+            card = rules[card + p.NEXT]
+
+    @inlined
+    def expand(
+        control: Pointer,
+        keys: Pointer,
+        parents: Pointer,
+        table: Pointer,
+        index: Pointer,
+        rules: Pointer,
+    ) -> Any:
+        words = control[p.WORDS]
+        first = control[p.HEAD] * words
+        for driver in range(control[p.NEXT_DRIVER], 4 * control[p.DRIVERS], 4):
+            code = keys[first + index[driver]] >> index[driver + 1] & index[driver + 2]
+            listed = index[index[driver + 3] + code]
+            if listed == 0:
+                control[p.RESULT], control[p.NEXT_DRIVER] = index[driver + 3] + code, driver
+                return p.UNKNOWN_RULES
+            if control[p.WORK] > 0:
+                control[p.NEXT_DRIVER] = driver
+                return p.PAUSED
+            at = listed + 1
+            for _ in range(rules[listed]):
+                if passes(keys, first, rules, at):
+                    if rules[at + p.STAGE]:
+                        status = carry(control, keys, parents, table, index, rules, at)
+                    else:
+                        copy(keys, first, keys, control[p.COUNT] * words, words)
+                        take(keys, control[p.COUNT] * words, rules, at)
+                        status = finish(control, keys, parents, table, index, rules, at, at)
+                    if status != p.GOING:
+                        control[p.NEXT_DRIVER] = driver
+                        return status
+                at += rules[at + p.SIZE]
+        control[p.NEXT_DRIVER] = 0
+        return p.GOING
+
+    return expand
+
+
+@inlined
+def widen(control: Pointer, keys: Pointer) -> None:
+    """Give each key the words that the rules have come to need."""
+    words, narrow = control[p.NEW_WORDS], control[p.WORDS]
+    if words > narrow:
+        for state in range(control[p.COUNT] - 1, -1, -1):
+            for word in range(words - 1, -1, -1):
+                keys[state * words + word] = keys[state * narrow + word] if word < narrow else 0
+        control[p.WORDS] = words
+
+
+@inlined
+def enqueue(
+    control: Pointer,
+    keys: Pointer,
+    parents: Pointer,
+    table: Pointer,
+    index: Pointer,
+    rules: Pointer,
+) -> int:
+    words = control[p.WORDS]
+    new = control[p.COUNT] * words
+    if not keep_if_new(control, keys, parents, table, words):
+        return p.GOING
+    if first_to_pass(keys, new, rules, control[p.TARGETS]):
+        return p.FOUND
+    return p.GOING if make_room(control, keys, table, words, 1) else p.FULL
+
+
+expand_in_order = expanding(enqueue)
 
 
 def by_rules(
@@ -130,46 +333,16 @@ def by_rules(
     index: Pointer,
     rules: Pointer,
 ) -> int:
-    """Any packing. `index` has word, shift, mask and base for each driver, then at base + code
-    where that code's rules begin in `rules`, or 0. A list of rules begins with its length.
-    """
-    words, narrow = control[NEW_WORDS], control[WORDS]
-    if words > narrow:
-        for state in range(control[COUNT] - 1, -1, -1):
-            for word in range(words - 1, -1, -1):
-                keys[state * words + word] = keys[state * narrow + word] if word < narrow else 0
-        control[WORDS] = words
-    while True:
-        first = control[HEAD] * words
-        status = begin_state(control, keys, table, words, 1)
-        if status != GOING:
-            return status
-        for driver in range(0, 4 * control[DRIVERS], 4):
-            code = keys[first + index[driver]] >> index[driver + 1] & index[driver + 2]
-            listed = index[index[driver + 3] + code]
-            if listed == 0:
-                control[RESULT] = index[driver + 3] + code
-                return UNKNOWN_RULES
-            status = begin_state(control, keys, table, words, rules[listed])
-            if status != GOING:
-                return status
-            at = listed + 1
-            for _ in range(rules[listed]):
-                if passes(keys, first, rules, at):
-                    new = control[COUNT] * words
-                    for word in range(words):
-                        keys[new + word] = keys[first + word]
-                    for term in range(at + 2, at + rules[at], TERM_SIZE):
-                        word = new + rules[term]
-                        keys[word] = (keys[word] | rules[term + 3]) ^ rules[term + 4]
-                    if keep_if_new(control, keys, parents, table, words):
-                        test = control[TARGETS] + 1
-                        for _ in range(rules[control[TARGETS]]):
-                            if passes(keys, new, rules, test):
-                                return FOUND
-                            test += rules[test + 1]
-                at += rules[at + 1]
-        control[HEAD] += 1
+    """Any packing."""
+    widen(control, keys)
+    status = p.GOING if make_room(control, keys, table, control[p.WORDS], 1) else p.FULL
+    while status == p.GOING:
+        status = begin_state(control)
+        if status == p.GOING:
+            status = expand_in_order(control, keys, parents, table, index, rules)
+        if status == p.GOING:
+            control[p.HEAD] += 1
+    return status
 
 
 def small_board(
@@ -188,18 +361,20 @@ def small_board(
     The first path to a state is the least in the order of cars. So a move that commutes with
     the last one, and is by an earlier car, finds nothing new and is not looked up.
     """
-    total, steps_only = control[DRIVERS], control[STEPS_ONLY]
+    total, steps_only = control[p.DRIVERS], control[p.STEPS_ONLY]
     for car in range(total):
         for offset in range(-1, 9):
             fits = 0 <= offset <= cars[3 * car + 5]
             cells = cars[3 * car + 3] << offset * cars[3 * car + 4] if fits else -1
             covers[10 * car + 1 + offset] = cells
     while True:
-        status = begin_state(control, keys, table, 1, 7 * total)
-        if status != GOING:
+        status = begin_state(control)
+        if status != p.GOING:
             return status
-        key = keys[control[HEAD]]
-        before = keys[parents[control[HEAD]]]
+        if not make_room(control, keys, table, 1, 7 * total):
+            return p.FULL
+        key = keys[control[p.HEAD]]
+        before = keys[parents[control[p.HEAD]]]
         taken, last, swept = cars[0], -1, 0
         for car in range(total):
             taken |= covers[10 * car + 1 + (key >> 3 * car & 7)]
@@ -220,16 +395,16 @@ def small_board(
                     matters |= covers[there] & swept != 0
                     if matters:
                         after = key + (there - here << 3 * car)
-                        keys[control[COUNT]] = after
+                        keys[control[p.COUNT]] = after
                         if (
                             keep_if_new(control, keys, parents, table, 1)
                             and after & cars[1] == cars[2]
                         ):
-                            return FOUND
+                            return p.FOUND
                     if steps_only:
                         break
                     there += way
-        control[HEAD] += 1
+        control[p.HEAD] += 1
 
 
 KERNELS = (by_rules, small_board)

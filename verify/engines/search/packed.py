@@ -9,34 +9,28 @@ from puzzles.model.conditions import State
 from puzzles.model.puzzle import Puzzle
 from verify import memory
 from verify.answers import OUT_OF_MEMORY, Answer, Limits
-from verify.engines.search.packing import Packing, Rule, Test, clears
+from verify.engines.search.packing import Packing, Test, clears
+from verify.engines.search.rulebooks import RuleBooks
 
 REPORT_EVERY = 0.01
 STATE_OVERHEAD = 130
 
 
-class RuleBook(dict[int, list[Rule]]):
-    """The rules of one driver by its code, each worked out when it is first needed."""
-
-    def __init__(self, packing: Packing, driver: int) -> None:
-        self.packing, self.driver = packing, driver
-
-    def __missing__(self, code: int) -> list[Rule]:
-        rules = self[code] = list(self.packing.rules(self.driver, code))
-        return rules
-
-
 class PackedSearch:
     def __init__(self, packing: Packing, targets: Sequence[Test]) -> None:
-        self.packing, self.targets = packing, targets
-        self.books = [
-            (shift, (1 << width) - 1, RuleBook(packing, driver))
-            for driver, (shift, width, *_) in enumerate(packing.drivers)
-        ]
+        self.packing, self.targets, self.books = packing, targets, RuleBooks(packing)
         self.parents = {0: 0}
 
     def run(self, limits: Limits) -> Iterator[Answer]:
-        parents, books, room = self.parents, self.books, memory.room(limits)
+        endless = None
+        for answer in self._run(limits):
+            if self.books.endless and not endless:
+                endless = self.endless(self._path_to(next(iter(self.books.endless))))
+            yield answer._replace(endless=endless) if endless else answer
+
+    def _run(self, limits: Limits) -> Iterator[Answer]:
+        parents, room = self.parents, memory.room(limits)
+        expand = self._by_moves if self.packing.puzzle.has_long_moves else self._by_single_steps
         layer, depth, report_at = [0], 0, monotonic() + REPORT_EVERY
         while layer:
             if found := self._target_among(layer):
@@ -48,18 +42,7 @@ class PackedSearch:
                 return
             following: list[int] = []
             tested = 0
-            for state in layer:
-                for shift, ones, book in books:
-                    for mask, want, gaps, wipe, flip, _ in book[state >> shift & ones]:
-                        if mask and state & mask != want:
-                            continue
-                        for field, low, span in gaps:  # This is `clears`, less the call.
-                            if state - low & field <= span:
-                                break
-                        else:
-                            if (after := (state | wipe) ^ flip) not in parents:
-                                parents[after] = state
-                                following.append(after)
+            for _ in expand(layer, following):
                 if monotonic() > report_at:
                     if found := self._target_among(following[tested:]):
                         yield found
@@ -72,6 +55,35 @@ class PackedSearch:
                     report_at = monotonic() + REPORT_EVERY
             layer = following
         yield Answer("bfs", depth, unreachable=True, states=len(parents))
+
+    def _by_moves(self, layer: list[int], following: list[int]) -> Iterator[None]:
+        """Find the next layer, with a pause now and then. One state may have millions of moves."""
+        parents = self.parents
+        for state in layer:
+            for _, after in self.books.moves(state):
+                if after not in parents:
+                    parents[after] = state
+                    following.append(after)
+                    if not len(parents) % 1024:
+                        yield None
+            yield None
+
+    def _by_single_steps(self, layer: list[int], following: list[int]) -> Iterator[None]:
+        """The same, less the calls."""
+        parents, books = self.parents, self.books.first
+        for state in layer:
+            for shift, ones, book in books:
+                for mask, want, gaps, wipe, flip, _ in book[state >> shift & ones]:
+                    if mask and state & mask != want:
+                        continue
+                    for field, low, span in gaps:
+                        if state - low & field <= span:
+                            break
+                    else:
+                        if (after := (state | wipe) ^ flip) not in parents:
+                            parents[after] = state
+                            following.append(after)
+            yield None
 
     def _target_among(self, states: Sequence[int]) -> Answer | None:
         for mask, want, gaps in self.targets:
@@ -86,17 +98,22 @@ class PackedSearch:
             path.append(self.parents[path[-1]])
         return path[::-1]
 
-    def answer(self, path: Sequence[int], states: int) -> Answer:
-        moves = tuple(
-            next(
-                move
-                for shift, ones, book in self.books
-                for mask, want, gaps, wipe, flip, move in book[state >> shift & ones]
-                if (state | wipe) ^ flip == after and state & mask == want and clears(state, gaps)
-            )
+    def _moves_along(self, path: Sequence[int]) -> tuple[str, ...]:
+        return tuple(
+            next(move for move, reached in self.books.moves(state) if reached == after)
             for state, after in pairwise(path)
         )
+
+    def answer(self, path: Sequence[int], states: int) -> Answer:
+        moves = self._moves_along(path)
         return Answer("bfs", len(moves), self.packing.puzzle.start, moves, states=states)
+
+    def endless(self, path: Sequence[int]) -> tuple[State, tuple[str, ...]]:
+        """The play along this path, and on by a move that never settles."""
+        for _ in self.books.moves(path[-1]):
+            if path[-1] in self.books.endless:
+                break
+        return self.packing.puzzle.start, (*self._moves_along(path), self.books.endless[path[-1]])
 
 
 def reachable_states(puzzle: Puzzle) -> Iterator[State]:

@@ -1,4 +1,4 @@
-"""States as integers, and moves as rules on their bits.
+"""States as integers, and steps as rules on their bits.
 
 A cell gets its bits only when a rule first mentions it, and they count on from its value at the
 start. So the start is 0, and what never comes near a move costs nothing.
@@ -7,7 +7,7 @@ A walker's place is kept once, as a number. Cells then need no code for it, and 
 one other thing needs no bits at all.
 """
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from itertools import groupby, product
 from typing import NamedTuple
 
@@ -21,9 +21,19 @@ NOBODY = -1
 Gap = tuple[int, int, int]
 # It passes the test (mask, want, gaps) if state & mask == want, and it falls in no gap.
 Test = tuple[int, int, tuple[Gap, ...]]
-# A rule is a test, then wipe and flip, then its move's name. It leads to (state | wipe) ^ flip.
-Rule = tuple[int, int, tuple[Gap, ...], int, int, str]
 ALWAYS: Test = 0, 0, ()
+
+
+class Step(NamedTuple):
+    """Its name, the stage that it leads to, and the forced steps that it may have made fit."""
+
+    name: str
+    stage: int = 0
+    wakes: tuple[int, ...] = ()
+
+
+# A rule is a test, then wipe and flip, then its step. It leads to (state | wipe) ^ flip.
+Rule = tuple[int, int, tuple[Gap, ...], int, int, Step]
 
 
 class Field(NamedTuple):
@@ -81,14 +91,39 @@ class Packing:
         else:
             cell = self.leaders[driver - bool(self.places)]
             value = self.fields[cell].values[code]
-        for move in self.puzzle.moves_led_by(cell, value):
-            if (rule := self._rule(move, cell, value)) is not None:
+        for step in self.puzzle.steps_led_by(cell, value):
+            if rule := self._rule(step, step.needs[1:], cell, value, min(cell, self.places)):
                 yield rule
 
-    def _rule(self, move: Move, leader: int, led_by: int) -> Rule | None:
+    def onward(self, stage: int) -> Iterator[Rule]:
+        """Here a stage also says where the lift left the walker."""
+        stage, place = divmod(stage, self.places + 1)
+        leader = place if place < self.places else NOBODY
+        for step in self.puzzle.steps_from(stage):
+            if rule := self._rule(step, step.needs, leader, self.walker, place):
+                yield rule
+
+    def forced(self, number: int) -> Iterator[Rule]:
+        """A rule for each cell of this forced step that the walker may be on, and one for none."""
+        step, walker = self.puzzle.forced.steps[number], self.walker
+        cells = dict.fromkeys(cell for cell, _ in (*step.needs, *step.sets) if cell < self.places)
+        places = [cell for cell in cells if walker in self.puzzle.values(cell)]
+        mask = self.drivers[0].mask if places else 0
+        for cell in places:
+            if rule := self._rule(step, step.needs, cell, walker, cell):
+                yield rule[0] | mask, rule[1] | cell ^ self.first, *rule[2:]
+        # With the walker on none of them, a step can only set it down if it was away.
+        if rule := self._rule(step, step.needs, NOBODY, walker, self.places):
+            elsewhere = tuple((mask, cell ^ self.first, 0) for cell in places)
+            yield rule[0], rule[1], rule[2] + elsewhere, *rule[3:]
+
+    def _rule(
+        self, step: Move, needs: Sequence[Is], leader: int, led_by: int, source: int
+    ) -> Rule | None:
+        """The cell `leader` is known to have the value `led_by`, and the walker is at `source`."""
         mask = want = wipe = flip = 0
         gaps: tuple[Gap, ...] = ()
-        for need in move.needs[1:]:
+        for need in needs:
             if need.variable == leader:
                 test = ALWAYS if led_by in need.values else None
             elif need in self._tests:
@@ -98,8 +133,8 @@ class Packing:
             if test is None or (want ^ test[1]) & mask & test[0]:
                 return None
             mask, want, gaps = mask | test[0], want | test[1], gaps + test[2]
-        place = source = min(leader, self.places)
-        for cell, value in move.sets:
+        place = source
+        for cell, value in step.sets:
             if cell < self.places and value == self.walker:
                 place = cell
             elif cell == place == source < self.places:
@@ -112,7 +147,20 @@ class Packing:
             else:
                 wipe |= (old := field.mask)
             flip |= old ^ self._bits(field, value)
-        return mask, want, gaps, wipe, flip | source ^ place, move.name
+        stage = step.stage and step.stage * (self.places + 1) + place
+        wakes = self._woken(step) if self.puzzle.forced.steps else ()
+        return mask, want, gaps, wipe, flip | source ^ place, Step(step.name, stage, wakes)
+
+    def _woken(self, step: Move) -> tuple[int, ...]:
+        """A forced step that did not fit can only do so once a cell gets a value that it needs."""
+        forced = self.puzzle.forced
+        woken = {
+            number
+            for cell, value in step.sets
+            for number in forced.watching.get(cell, ())
+            if all(value in wanted for c, wanted in forced.steps[number].needs if c == cell)
+        }
+        return tuple(sorted(woken))
 
     def _bits(self, field: Field, value: int) -> int:
         """The cell under the walker has the code 0."""

@@ -3,10 +3,16 @@
 # Places in the control block.
 HEAD, COUNT, LAYER_END, DEPTH, SLOTS, RESULT = range(6)
 MAX_DEPTH, STOP_AT, ROOM, WORDS, NEW_WORDS, DRIVERS, TARGETS, STEPS_ONLY = range(6, 14)
-CONTROL_SIZE = 14
+NEXT_DRIVER, SCRATCH, STAMP, MOST_FORCED, ENDLESS, WORK = range(14, 20)
+CONTROL_SIZE = 20
 
+# A rule begins with how far on its terms, its gaps and all of it end, and the card of its stage.
+TERMS_END, GAPS_END, SIZE, STAGE, TERMS = range(5)
 # The numbers in each term and each gap of a rule.
 TERM_SIZE, GAP_SIZE = 5, 4
+# The card of a stage or a forced step has where its rules begin, or 0, and the next card in a
+# queue. Its mark is the last carry that came to the stage, or the forced step's number.
+LISTED, NEXT, MARK = range(3)
 
-# Why a kernel returned.
-GOING, PAUSED, FOUND, EXHAUSTED, BOUNDED, FULL, UNKNOWN_RULES = range(7)
+# Why a kernel returned. The RESULT of the last two is a place in the index, or a card.
+GOING, PAUSED, FOUND, EXHAUSTED, BOUNDED, FULL, TOO_LONG, UNKNOWN_RULES, UNKNOWN_CARD = range(9)

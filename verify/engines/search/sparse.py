@@ -9,9 +9,9 @@ from typing import cast
 from puzzles.model.conditions import State
 from puzzles.model.puzzle import Puzzle
 from verify.answers import Answer, Limits
-from verify.engines.search.packed import PackedSearch
-from verify.engines.search.packing import Packing, clears
+from verify.engines.search.packing import Packing
 from verify.engines.search.plain import Search
+from verify.engines.search.rulebooks import RuleBooks
 from verify.queries import Query, Watch
 
 
@@ -39,14 +39,15 @@ class _Puzzle:
 
     def __init__(self, puzzle: Puzzle) -> None:
         self.packing = Packing(puzzle)
-        self.books = PackedSearch(self.packing, []).books
+        self.books = RuleBooks(self.packing)
+        self.forced = puzzle.forced
+
+    @property
+    def endless(self) -> dict[_State, str]:
+        return {_State(self.packing, bits): move for bits, move in self.books.endless.items()}
 
     def successors(self, state: _State) -> Iterator[tuple[str, _State]]:
-        bits = state.bits
-        for shift, ones, book in self.books:
-            for mask, want, gaps, wipe, flip, move in book[bits >> shift & ones]:
-                if bits & mask == want and clears(bits, gaps):
-                    yield move, _State(self.packing, (bits | wipe) ^ flip)
+        return ((move, _State(self.packing, bits)) for move, bits in self.books.moves(state.bits))
 
 
 def search(query: Query, limits: Limits) -> Iterator[Answer]:
@@ -59,4 +60,6 @@ def search(query: Query, limits: Limits) -> Iterator[Answer]:
         query = query._replace(first={start: query.first[puzzle.start]})
     run = Search(query._replace(game=game), state_bytes=lambda: 100 + packed.packing.bits // 7)
     for answer in run.run(limits):
+        if answer.endless:
+            answer = answer._replace(endless=(puzzle.start, answer.endless[1]))
         yield answer if answer.start is None else answer._replace(start=puzzle.start)

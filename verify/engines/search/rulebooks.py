@@ -1,0 +1,87 @@
+"""Moves on packed states, step by step, as `puzzles/model/steps.py` makes them on whole ones."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from heapq import heappop, heappush
+
+from puzzles.errors import Stopped
+from puzzles.model import steps
+from verify.engines.search.packing import Packing, Rule, Step, clears
+
+
+class RuleBook(dict[int, list[Rule]]):
+    """Lists of rules, each worked out when it is first needed."""
+
+    def __init__(self, rules: Callable[[int], Iterable[Rule]]) -> None:
+        self.rules = rules
+
+    def __missing__(self, code: int) -> list[Rule]:
+        rules = self[code] = list(self.rules(code))
+        return rules
+
+
+class RuleBooks:
+    """`first` has a shift, a mask and a book for each driver. The others go by `Step`'s numbers."""
+
+    def __init__(self, packing: Packing) -> None:
+        self.first = [
+            (shift, (1 << width) - 1, RuleBook(partial(packing.rules, driver)))
+            for driver, (shift, width, *_) in enumerate(packing.drivers)
+        ]
+        self.onward, self.forced = RuleBook(packing.onward), RuleBook(packing.forced)
+        # The states in which a move was met that never settles, and that move.
+        self.endless: dict[int, str] = {}
+
+    def moves(self, state: int) -> Iterator[tuple[str, int]]:
+        """Each legal move, and the settled state after it. A move may come more than once."""
+        for shift, ones, book in self.first:
+            for mask, want, gaps, wipe, flip, step in book[state >> shift & ones]:
+                if state & mask == want and (not gaps or clears(state, gaps)):
+                    if step.stage or step.wakes:
+                        yield from self._finished(state, step, (state | wipe) ^ flip)
+                    else:
+                        yield step.name, (state | wipe) ^ flip
+
+    def _finished(self, state: int, first: Step, begun: int) -> Iterator[tuple[str, int]]:
+        for last, after in self._carried(state, first, begun) if first.stage else [(_NONE, begun)]:
+            if wakes := first.wakes + last.wakes:
+                if (settled := self._settled(after, sorted(wakes))) is None:
+                    self.endless.setdefault(state, first.name + last.name)
+                    continue
+                after = settled
+            yield first.name + last.name, after
+
+    def _carried(self, state: int, first: Step, lifted: int) -> Iterator[tuple[Step, int]]:
+        stages, seen = [first.stage], {first.stage}
+        for stage in stages:
+            for mask, want, gaps, wipe, flip, step in self.onward[stage]:
+                if lifted & mask == want and (not gaps or clears(lifted, gaps)):
+                    if not (following := step.stage):
+                        if (after := (lifted | wipe) ^ flip) != state:
+                            yield step, after
+                    elif following not in seen:
+                        seen.add(following)
+                        stages.append(following)
+
+    def _settled(self, state: int, suspects: list[int]) -> int | None:
+        landmark, taken = state, 0
+        while suspects:
+            for mask, want, gaps, wipe, flip, step in self.forced[suspects[0]]:
+                if state & mask == want and clears(state, gaps):
+                    state, wakes = (state | wipe) ^ flip, step.wakes
+                    break
+            else:
+                heappop(suspects)
+                continue
+            if state == landmark:
+                return None
+            if (taken := taken + 1).bit_count() == 1:
+                landmark = state
+            if taken > steps.MOST_FORCED:
+                raise Stopped(steps.TOO_LONG)
+            for number in wakes:
+                heappush(suspects, number)
+        return state
+
+
+_NONE = Step("")
