@@ -87,7 +87,7 @@ def constraint_logic(random):
 
 
 def loaded(data):
-    return read_puzzle(Table(data))
+    return read_puzzle(Table(data)).as_solved()
 
 
 def read_from(make):

@@ -24,6 +24,21 @@ def push(random):
     return {"puzzle": "push-1", "board": _board(cells, width), "goal": {"reach": goal}}
 
 
+def sokoban(random, metric="steps"):
+    """Ragged, with any mark for floor. It may have spare goals, or be won at the start."""
+    cells = random.choices(" -_.#", weights=[6, 2, 2, 1, 1], k=10)
+    agent, *spots = random.sample([1, 2, 3, 7], random.choice([2, 2, 3]))
+    cells[agent] = random.choice("@@+")
+    goals = random.sample(sorted({*range(10)} - {agent, *spots}), len(spots))
+    for box, goal in zip(spots, goals, strict=True):
+        cells[box], cells[goal] = random.choice(["$.", "$.", "$.", "* "])
+    rows = ("#" + row[: random.choice([4, 5, 5])] for row in _board(cells, 5).split("\n"))
+    board = "\n".join(rows)
+    enough = board.count("$") <= board.count(".") + board.count("+")
+    data = {"puzzle": "sokoban", "metric": metric, "board": board}
+    return data if enough else sokoban(random, metric)
+
+
 def grid(random):
     """Some rules keep their marks, so that there may be a walker; others make and destroy them."""
     height, width = random.randint(1, 3), 3
@@ -113,4 +128,8 @@ MAKERS = {
     "blocks in steps": blocks,
     "blocks in moves": lambda random: blocks(random, "moves"),
     "rules": rules,
+}
+LEVELS = {
+    "sokoban in steps": sokoban,
+    "sokoban in pushes": lambda random: sokoban(random, "pushes"),
 }

@@ -68,7 +68,51 @@ def blocks(data):
     return start, moves, at
 
 
+class Level:
+    """A position is the agent's square and the boxes'."""
+
+    def __init__(self, board):
+        marks = {(r, c): m for r, row in enumerate(board.split("\n")) for c, m in enumerate(row)}
+        self.floor = {at for at in marks if marks[at] != "#"}
+        self.goals = {at for at in marks if marks[at] in ".*+"}
+        (agent,) = (at for at in marks if marks[at] in "@+")
+        self.start = agent, frozenset(at for at in marks if marks[at] in "$*")
+
+    def steps(self, position):
+        """By their letters in a solution."""
+        ((r, c), boxes), found = position, {}
+        for word, (down, right) in STEPS.items():
+            near, far = (r + down, c + right), (r + 2 * down, c + 2 * right)
+            if near in self.floor - boxes:
+                found[word[0]] = near, boxes
+            elif near in boxes and far in self.floor - boxes:
+                found[word[0].upper()] = near, boxes - {near} | {far}
+        return found
+
+    def pushes(self, position):
+        walked = [position]
+        for each in walked:
+            for letter, after in self.steps(each).items():
+                if letter.isupper():
+                    yield after
+                elif after not in walked:
+                    walked.append(after)
+
+    def is_won_by(self, lurd):
+        position = self.start
+        for letter in lurd:
+            position = self.steps(position)[letter]
+        return position[1] <= self.goals
+
+
+def sokoban(data):
+    level = Level(data["board"])
+    moves = level.pushes if data["metric"] == "pushes" else lambda p: level.steps(p).values()
+    return level.start, moves, lambda position: position[1] <= level.goals
+
+
 MEANINGS = {
+    "sokoban": sokoban,
     "grid": by_the_checker,
     "push-1": by_the_checker,
     "sliding-tokens": tokens,
@@ -81,7 +125,7 @@ MEANINGS = {
 def explore(data):
     """The length of a shortest solution or None, and for each position its depth and choices."""
     start, moves, test = MEANINGS[data["puzzle"]](data)
-    atoms = re.findall(r"\((\w+), (\w+)\)", data["goal"]["reach"])
+    atoms = re.findall(r"\((\w+), (\w+)\)", data["goal"]["reach"]) if "goal" in data else [()]
     depths, pending, shape = {start: 0}, [start], []
     for position in pending:
         shape.append((depths[position], len(after := set(moves(position)))))

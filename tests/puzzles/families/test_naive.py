@@ -5,18 +5,18 @@ from random import Random
 import pytest
 
 from puzzles.files.puzzle_file import puzzle_data
-from tests.puzzles.families.documents import MAKERS
+from tests.puzzles.families.documents import LEVELS, MAKERS
 from tests.puzzles.families.naive import explore
 from tests.samples import answered, loaded, to_win
 from verify.engines.deciding import decide
 
-kinds = pytest.mark.parametrize("kind", MAKERS)
+kinds = pytest.mark.parametrize("kind", MAKERS | LEVELS)
 
 
 def small_cases(kind, count):
     random = Random(kind)
     while count:
-        data = MAKERS[kind](random)
+        data = (MAKERS | LEVELS)[kind](random)
         if decide(to_win(loaded(data | {"goal": {"reach": "false"}})), "bfs").states < 400:
             count -= 1
             yield data
