@@ -114,6 +114,10 @@ forced = [
   "bc: b=1 c=0 -> b=0 c=1", "late: b=1 c=0 -> b=0",
 ]
 """,
+    "sokoban": """puzzle = "sokoban"
+metric = "pushes"
+board = "######\\n#@   #\\n# $ .#\\n#    #\\n######"
+""",
     "open push": """puzzle = "push-1"
 board = "#.#.##\\n#.$..#\\n##.#.#\\n.$...#\\n######"
 ports = [

@@ -374,3 +374,13 @@ def test_any_of_many_tokens_jumps_though_few_jumps_are_listed(written, read):
     assert len(html) < 250_000 and reader.page.inner_text("#legal").endswith("and many more")
     reader.click(*spots["v399"])
     assert reader.click(*spots["v7"]) == gadget.puzzle.replay(["v399>v7"])
+
+
+@pytest.mark.parametrize("metric", ["steps", "pushes"])
+def test_sokoban_is_replayed_and_played_step_by_step(metric, read):
+    level = f'puzzle = "sokoban"\nmetric = "{metric}"\nboard = "@---\\n-$-."'
+    reader = read(gadgetcheck.draw(level, format="html"))
+    reader.press("End")
+    assert reader.status == "Move 3 of 3: r2c2R · won"
+    reader.press("Home", *"dasdd")
+    assert reader.status == "Your move 5: r2c2R · won"
