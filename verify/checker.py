@@ -1,17 +1,11 @@
 """Confirms a certificate of gadgetcheck. It needs Python 3.11 or later, and nothing else.
 
-    python3 checker.py CERTIFICATE [STEPS]
-
-The status is 0 if the answer is confirmed, 1 if it is rejected, and 3 if this program cannot tell,
-for instance within STEPS steps of search. CERTIFICATE may also be the folder of a whole run.
+Run `python3 checker.py FOLDER [STEPS]` on one certificate or a whole run. The status is 0 if the
+answer is confirmed, 1 if it is rejected, and 3 if this cannot tell, as after STEPS steps of search.
 
 This file is the definition of what every claim means, in the terms of the manual. It reads
 puzzle.toml as it was written, lists the positions by a search of its own, and holds the answer in
-certificate.json against them. It shares no code with the prover. From top to bottom:
-
-    1. Searching, and predicates     4. Questions about plays     7. The drawing
-    2. The rules of each family      5. What each claim means     8. Theorems
-    3. Gadgets, and their plays      6. Contracts                 9. Answers and folders
+certificate.json against them. It shares no code with the prover.
 """
 
 import json
@@ -31,7 +25,9 @@ from typing import Any, NamedTuple, cast
 Table = dict[str, Any]
 Position = tuple[str, ...]  # The value of each cell.
 Test = Callable[[Any], bool]
-Square = tuple[int, int]
+Reader = Callable[[str], Any]  # Gives what is in a file of the certificate.
+Square = complex  # row + column * 1j. So is a direction, which turns clockwise if times -1j.
+BUDGET: dict[str, Iterator[int]] = {}  # The steps that are left for this certificate.
 
 
 class Rejected(Exception):
@@ -57,23 +53,18 @@ def listed(value: Any) -> list[Any]:
     return [value] if isinstance(value, str) else list(value or ())
 
 
-def move_names(texts: Any) -> set[str]:
-    return {"".join(text.split()) for text in listed(texts)}
-
-
 # 1. Searching, and predicates ---------------------------------------------------------------------
 def spending(things: Iterable[Any]) -> Iterator[Any]:
     """Each thing uses up one of the certificate's steps."""
     for thing in things:
-        require(next(Folder.steps, 0), "there are too many positions to list", CannotTell)
+        require(next(BUDGET["steps"], 0), "there are too many positions to list", CannotTell)
         yield thing
 
 
 def search(firsts: Iterable[Any], following: Callable[[Any], Any]) -> Iterator[tuple[Any, int]]:
     """Everything that can be reached, nearest first, each with its distance."""
     distance = dict.fromkeys(firsts, 0)
-    queue = list(distance)
-    for node in queue:
+    for node in (queue := list(distance)):
         yield node, distance[node]
         for after in spending(following(node)):
             if after not in distance:
@@ -102,15 +93,16 @@ class Move(NamedTuple):
     needs: dict[str, list[str]]  # It is legal where each of these cells has one of its values.
     sets: dict[str, str]
 
+    def is_among(self, texts: Any) -> bool:
+        return self.name in ("".join(text.split()) for text in listed(texts))
+
 
 class Way(NamedTuple):
-    """A way through a port. Moves enter and leave by it, or else it is `inward` or not."""
-
     name: str
-    port: str
-    enter: Sequence[str] = ()
-    leave: Sequence[str] = ()
-    inward: str = ""
+    port: str  # The way leads through this port.
+    enter: Sequence[str] = ()  # The moves that enter by it,
+    leave: Sequence[str] = ()  # and those that leave.
+    inward: str = ""  # Or else it is this predicate that changes.
     corridor: Sequence[str] = ()
 
 
@@ -122,17 +114,16 @@ class Machine(NamedTuple):
 
 @dataclass
 class Puzzle:
-    """Atoms, the goal and `away` are predicates whose only atom is `is(cell, value)`."""
-
     drawn: dict[str, str]  # Each cell's value in the drawing.
     moves: list[Move]
+    forced: list[Move] = field(default_factory=list)  # In their order of precedence.
     ways: list[Way] = field(default_factory=list)
     values: dict[str, list[str]] = field(default_factory=dict)  # All that each cell might have.
-    atoms: dict[str, str] = field(default_factory=dict)
-    goal: str = ""
+    atoms: dict[str, str] = field(default_factory=dict)  # As predicates over `is(cell, value)`.
+    goal: str = ""  # A predicate, if it has one.
     walker: str = ""  # The value of the one cell that has the lone agent or bubble.
-    away: str = "is(agent, outside)"
-    is_legal: Test = bool  # Whether "any position" includes this one.
+    away: str = "is(agent, outside)"  # Whether the gadget is at rest.
+    is_legal: Test = bool  # Whether "any position" includes this one, if it has settled.
     needs_wall: bool = False  # Whether a rule asks for something that no rule changes.
     model: Table = field(default_factory=dict)  # Its entry in model.json, if it has one.
     # Of a system: its parts, the place where each port of theirs lies, and its own ports' places.
@@ -150,161 +141,217 @@ def written_moves(texts: Iterable[str]) -> Iterator[Move]:
         yield Move(name.strip(), {cell: values.split("|") for cell, values in needs.items()}, sets)
 
 
-def rules(table: Table, folder: "Folder") -> Puzzle:
+def rules(table: Table, read: Reader) -> Puzzle:
     drawn = {cell: str(value) for cell, value in table["cells"].items()}
-    moves = list(written_moves(listed(table["moves"])))
-    given = {cell: {move.sets[cell] for move in moves if cell in move.sets} for cell in drawn}
-    return Puzzle(drawn, moves, values={c: [v, *sorted(given[c] - {v})] for c, v in drawn.items()})
+    moves, forced = (list(written_moves(listed(table.get(key)))) for key in ("moves", "forced"))
+    given = {c: sorted({v, *(m.sets.get(c, v) for m in moves + forced)}) for c, v in drawn.items()}
+    return Puzzle(drawn, moves, forced, values=given)
 
 
-def modelled(table: Table, folder: "Folder") -> Puzzle:
+def modelled(table: Table, read: Reader) -> Puzzle:
     """Any family that is not defined here. Its entry in model.json must be of this very table."""
     own = {key: value for key, value in table.items() if key not in NOT_THE_RULES.split()}
-    models = [model for model in folder.read("model.json") if model["of"] == own]
+    models = [model for model in read("model.json") if model["of"] == own]
     require(models, "model.json is not of this puzzle")
     ways, moves = [Way(**way) for way in models[0]["ways"]], list(written_moves(models[0]["moves"]))
     rest = {key: models[0][key] for key in ("values", "atoms", "goal", "walker", "away")}
-    return Puzzle(models[0]["cells"], moves, ways, model=models[0], **rest)
+    return Puzzle(models[0]["cells"], moves, ways=ways, model=models[0], **rest)
 
 
-PUSH_1 = {"legend": {"@": "agent", "$": "block", ".": "empty", "#": "wall"}, "agent": "@"}
-DIRECTIONS = {"left": (0, -1), "right": (0, 1), "up": (-1, 0), "down": (1, 0)}
-CLOCKWISE = {"up": "right", "right": "down", "down": "left", "left": "up"}
-BACK = {"left": "right", "right": "left", "up": "down", "down": "up"}
-
-
-class Rewrite(NamedTuple):
-    """A rule in one direction. Its moves are named by the square at `named_at`, and `ending`."""
-
-    direction: str
-    before: list[str]
-    after: list[str]
-    named_at: int
-    ending: str
+MARKS = {"@": "agent", "$": "block", ".": "empty", "#": "wall"}
+PUSH_1 = {"legend": MARKS, "rules": ["@. -> .@", "@$. -> .@$"], "agent": "@"}
+SIDES = {"left": -1j, "right": 1j, "up": -1, "down": 1, "top": -1, "bottom": 1}
 
 
 def squares(table: Table) -> dict[Square, str]:
     text = table["board"] if "/" in table.get("legend", ()) else table["board"].replace("/", "\n")
     rows = ["".join(line.split()) for line in text.splitlines() if line.strip()]
-    return {(r, c): mark for r, row in enumerate(rows, 1) for c, mark in enumerate(row, 1)}
+    if table["puzzle"].strip().lower() == "sokoban":  # A space is floor, and rows may be ragged.
+        rows = re.sub(r"\A\s*\n|\n\s*\Z", "", table["board"]).splitlines()
+        margin = min(len(row) - len(row.lstrip(" ")) for row in rows if row.strip())
+        rows = [row.ljust(max(map(len, rows)), "#")[margin:] for row in rows]
+    return {r + c * 1j: mark for r, row in enumerate(rows, 1) for c, mark in enumerate(row, 1)}
 
 
 def named(square: Square) -> str:
-    return f"r{square[0]}c{square[1]}"
+    return f"r{int(square.real)}c{int(square.imag)}"
 
 
-def beside(square: Square, direction: str, far: int = 1) -> Square:
-    return square[0] + far * DIRECTIONS[direction][0], square[1] + far * DIRECTIONS[direction][1]
-
-
-def stubs(table: Table) -> Iterator[tuple[str, str, Square, str]]:
-    """For each way through a board's ports: its name, its port, its square and its direction."""
+def stubs(table: Table) -> Iterator[tuple[str, str, Square, Square]]:
+    """For each way through a board's ports: its name, its port, its mouth and its direction."""
     for port in table.get("ports", []):
         for number, stub in enumerate(texts := listed(port.get("stubs")), 1):
-            (row, column), side = map(int, re.findall(r"\d+", stub)), stub.split()[-1].lower()
-            name = f"{port['name']}.{number}" if len(texts) > 1 else port["name"]
-            yield name, port["name"], (row, column), {"top": "up", "bottom": "down"}.get(side, side)
+            mouth, out = complex(*map(int, re.findall(r"\d+", stub))), stub.split()[-1].lower()
+            yield port["name"] + f".{number}" * (len(texts) > 1), port["name"], mouth, SIDES[out]
 
 
-def rewrites_of(table: Table, agent: str | None) -> list[Rewrite]:
-    found: list[Rewrite] = []
-    for text in listed(table["rules"]):
-        directions = list(DIRECTIONS)
-        if prefix := re.match(r"\s*((?:(?:left|right|up|down)[\s,]*)+):", text, re.I):
-            directions, text = re.findall(r"\w+", prefix[1].lower()), text[prefix.end() :]
+class Rule(NamedTuple):
+    direction: Square  # A rule of the file has one of these for each way that it can lie.
+    before: dict[Square, str]  # The value or "?" at each offset, in the order written.
+    changes: dict[Square, str]
+    is_one_row: bool
+    rank: int  # Its place in the file's list.
+    ending: str  # A move's name is the square at offset 0, and this.
+
+    def gains(self, *words: str) -> int:
+        return sum((new in words) - (self.before[at] in words) for at, new in self.changes.items())
+
+
+def grid_rules(table: Table, key: str, usual_order: str) -> list[Rule]:
+    found, words = list[Rule](), {"?": "?"} | table["legend"]
+    for rank, text in enumerate(listed(table.get(key))):
+        prefix = re.match(r"\s*((?:(?:left|right|up|down)[\s,]*)+):", text, re.I)
+        said, text = (prefix[1].lower(), text[prefix.end() :]) if prefix else (usual_order, text)
         sides = text.split(" -> " if text.count(" -> ") == 1 else "->")
-        before, after = ([table["legend"][m] for m in "".join(side.split())] for side in sides)
-        at = before.index(agent) if agent in before else 0
-        for direction in directions if len(before) > 1 else ["right"]:
+        old, new = (squares({"puzzle": "", "board": side, "legend": words}) for side in sides)
+        marks = [(at, words[old[at]], words[new[at]]) for at in old | new]
+        require(old != new and all(m.count("?") != 1 for m in marks), "a rule is odd", CannotTell)
+        zero = next((at for at, a, _ in marks if a == words.get(table.get("agent"))), 1 + 1j)
+        over = {(marks[-1][0].real + 1 - at.conjugate(), a, b) for at, a, b in marks}
+        turns, is_one_row = [1] if prefix or over == {*marks} else [1, -1], 2 + 1j not in old
+        for word, turn in product(re.findall(r"\w+", said if marks[1:] else "right"), turns):
+            ahead, below = SIDES[word], turn * (1j if word in ("up", "down") else 1)
+            laid = [((s - zero).real * below + (s - zero).imag * ahead, a, b) for s, a, b in marks]
+            before, changes = {at: a for at, a, _ in laid}, {at: b for at, a, b in laid if a != b}
             # Of rules that could apply at one square together, later ones end in .2, .3 and so on.
-            needs, taken = dict(enumerate(before, -at)), set()
-            for other in found:
-                if all(needs.get(n, v) == v for n, v in enumerate(other.before, -other.named_at)):
-                    taken.add(other.ending)
-            endings = (direction[0].upper() + (f".{n}" if n > 1 else "") for n in count(1))
-            if all(other[:3] != (direction, before, after) for other in found):
-                ending = next(each for each in endings if each not in taken)
-                found.append(Rewrite(direction, before, after, at, ending))
+            needs = [(at, value) for at, value in before.items() if value != "?"]
+            rivals = [r for r in found if all(r.before.get(at, v) in (v, "?") for at, v in needs)]
+            endings = (word[0].upper() + f".{n}" * (n > 1) for n in count(1))
+            if all(other[:3] != (ahead, before, changes) for other in rivals):
+                ending = next(each for each in endings if all(r.ending != each for r in rivals))
+                found.append(Rule(ahead, before, changes, is_one_row, rank, ending))
     return found
 
 
-def grid(table: Table, folder: "Folder") -> Puzzle:
-    table = table if "rules" in table else PUSH_1 | {"rules": ["@. -> .@", "@$. -> .@$"]} | table
-    board, legend = squares(table), table["legend"]
-    rewrites = rewrites_of(table, agent := legend.get(table.get("agent")))
-    puzzle = Puzzle({named(square): legend[mark] for square, mark in board.items()}, [])
-    leads = {(named(at), way): named(beside(at, way)) for at in board for way in DIRECTIONS}
-    changes = {pair for each in rewrites for pair in zip(each.before, each.after, strict=True)}
-    puzzle.needs_wall = bool({old for old, _ in changes} - {a for a, b in changes if a != b})
-    made = {w: reach([w], lambda v: (b for a, b in changes if a == v)) for w in legend.values()}
-    puzzle.values = {cell: sorted(made[value]) for cell, value in puzzle.drawn.items()}
-    drawn = Counter(puzzle.drawn.values())
-    kept = [w for w in made if all(r.before.count(w) == r.after.count(w) for r in rewrites)]
-    lone = (w for w in kept if drawn[w] == 1 and all(w in each.before for each in rewrites))
-    puzzle.walker = next(lone, "")
-    puzzle.is_legal = lambda position: all(position.count(word) == drawn[word] for word in kept)
-    if any(stubs(table)):
-        guises = guises_of(agent, rewrites, {"empty", *drawn})
-        dig_corridors(puzzle, table, rewrites, leads)
-        puzzle.walker, kept = "" if guises - {agent} else agent, [*{*kept} - {"empty", *guises}]
-        puzzle.is_legal = lambda position: (
-            all(position[:-1].count(word) == drawn[word] for word in kept)
-            and sum(map(position[:-1].count, guises)) == (position[-1] == "inside")
+class Grid(Puzzle):
+    def __init__(self, table: Table, read: Reader) -> None:
+        table = table if "rules" in table else PUSH_1 | table
+        self.board, legend, self.stubs = squares(table), table["legend"], list(stubs(table))
+        super().__init__({named(square): legend[mark] for square, mark in self.board.items()}, [])
+        self.agent = agent = legend.get(table.get("agent"))
+        self.square, self.way_at = {named(s): s for s in self.board}, Table()  # Both are by cell.
+        self.leads = {(named(s), d): named(s + d) for s in self.board for d in SIDES.values()}
+        chosen = grid_rules(table, "rules", "left right up down")
+        forced = grid_rules(table, "forced", "right left down up")
+        every, drawn = chosen + forced, Counter(self.drawn.values())
+        turns = {(rule.before[at], new) for rule in every for at, new in rule.changes.items()}
+        made = {w: reach([w], lambda v: (b for a, b in turns if a == v)) for w in legend.values()}
+        self.values = {cell: sorted(made[value]) for cell, value in self.drawn.items()}
+        self.needs_wall = any(len(made.get(w, ())) == 1 for r in every for w in r.before.values())
+        kept, guises = [w for w in made if not any(rule.gains(w) for rule in every)], list[str]()
+        lone = (w for w in kept if drawn[w] == 1 and all(w in r.before.values() for r in chosen))
+        self.walker = next(lone, "")
+        if self.stubs:
+            # The agent's guises: a chosen rule needs one of them, and no rule makes more.
+            absent = sorted({new for _, new in turns} - {"empty", *drawn})
+            sets = ([agent, *c] for n in range(len(absent) + 1) for c in combinations(absent, n))
+            sets = (each for each in sets if all({*each} & {*r.before.values()} for r in chosen))
+            guises = next((each for each in sets if all(r.gains(*each) <= 0 for r in every)), [])
+            require(guises and "empty" in made.keys() - guises, "it cannot have ports", CannotTell)
+            self.walker, kept = "" if guises[1:] else agent, [*{*kept} - {"empty", *guises}]
+            self.dig_corridors(chosen, forced)
+        self.is_legal = lambda position: (
+            all(position[: len(self.square)].count(word) == drawn[word] for word in kept)
+            and (not guises or sum(map(position[:-1].count, guises)) == (position[-1] == "inside"))
         )
-    leak_at = {cell: f"leak.{way.name}" for way in puzzle.ways for cell in way.corridor}
-    for first, rule in product([*map(named, board), *leak_at], rewrites):
-        run = [first]
-        while len(run) < len(rule.before):
-            run.append(leads.get((run[-1], rule.direction), ""))
-        if all(cell in puzzle.drawn for cell in run):
-            needs = {cell: [value] for cell, value in zip(run, rule.before, strict=True)}
-            sets = dict(zip(run, rule.after, strict=True))
-            # Whatever else gets into a corridor has leaked, and that ends the play.
-            leaks = [leak_at[c] for c in run if c in leak_at and sets[c] not in (agent, "empty")]
-            needs |= {"agent": ["inside"]} if leak_at else {}
-            sets |= {"agent": leaks[0]} if leaks else {}
-            puzzle.moves.append(Move(run[rule.named_at] + rule.ending, needs, sets))
+        self.moves += (move for rule in chosen for _, move in self.placed(rule, ["inside"]))
+        placed = [each for rule in forced for each in self.placed(rule, ["inside", "outside"])]
+        self.forced = [move for _, move in sorted(placed, key=lambda each: each[0])]
+
+    def fits_far_out(self, rule: Rule, out: Square) -> bool:
+        """Whether it applies in an empty corridor. Only several rows see the walls beside that."""
+        beside = {at for at in rule.before if ((at - next(iter(rule.changes))) / out).imag}
+        fitting = {at: ["wall"] if at in beside else ["empty", self.agent] for at in rule.before}
+        fits = all(value in ("?", *fitting[at]) for at, value in rule.before.items())
+        return fits and not beside & (rule.before if rule.is_one_row else rule.changes).keys()
+
+    def depth(self, rule: Rule, out: Square) -> int:
+        """How many cells of a corridor the rule can cover, together with one of the board."""
+        depths = sorted({(at / out).real for at in rule.before}, reverse=True)[:-1]
+        clear = takewhile(lambda n: rule.before[n * out] in ("empty", self.agent, "?"), depths)
+        return len(list(clear) if rule.is_one_row else depths)
+
+    def dig_corridors(self, chosen: list[Rule], forced: list[Rule]) -> None:
+        """A corridor is endless, but it is enough to keep the cells that a rule can cover together
+        with the board. Beyond them the agent can only walk, so there it is just outside."""
+        for name, port, mouth, out in self.stubs:
+            is_calm = not any(self.fits_far_out(rule, out) for rule in forced)
+            require(is_calm, "a forced rule applies in an empty corridor", CannotTell)
+            length = max(1, *(self.depth(rule, out) for rule in chosen + forced))
+            corridor, agent = [f"{name}.{n + 1}" for n in range(length)], self.agent
+            self.leads[named(mouth + out), -out] = ""  # A wall that stood here is out of sight.
+            for near, far in pairwise([named(mouth), *corridor]):
+                self.leads[near, out], self.leads[far, -out] = far, near
+                self.drawn[far], self.values[far] = "empty", ["empty", agent]
+                self.square[far], self.way_at[far] = self.square[near] + out, name
+            steps = [rule.changes for rule in chosen if self.fits_far_out(rule, out)]
+            enter = [f"enter:{name}"] * ({0: "empty", -out: agent} in steps)
+            leave = [f"leave:{name}"] * ({0: "empty", out: agent} in steps)
+            outside, inside = {"agent": "outside", far: "empty"}, {"agent": "inside", far: agent}
+            self.moves += (Move(m, {c: [v] for c, v in outside.items()}, inside) for m in enter)
+            self.moves += (Move(m, {c: [v] for c, v in inside.items()}, outside) for m in leave)
+            self.ways.append(Way(name, port, enter, leave, corridor=corridor))
+            for word in {f"leak({name})", f"leak({port})"}:
+                self.atoms[word] = f"{self.atoms.get(word, 'false')} or is(agent, leak.{name})"
+        self.drawn["agent"], self.values["agent"] = "outside", ["outside", "inside"]
+        self.atoms["holds(agent, inside)"] = "not is(agent, outside)"
+
+    def cell_at(self, square: Square, covered: list[Square], home: str | None) -> str:
+        """What several rows see there, from the corridor `home`, or else from the board: a cell,
+        or a "wall" or "empty" that never changes. Without ports, nothing lies beyond the board."""
+        for name, _, mouth, out in self.stubs:
+            far = (square - mouth) / out  # How far out it is, and how far to the side.
+            if far.real > 0 and (name == home if home else mouth in covered and not far.imag):
+                cell = f"{name}.{int(far.real)}"
+                return "wall" if far.imag else cell if cell in self.way_at else "empty"
+        return named(square) if square in self.board else "wall" if self.stubs else ""
+
+    def layings(self, rule: Rule) -> Iterator[tuple[Square, list[str]]]:
+        """The first mark's square, and each mark's cell. One row goes where its first cell leads.
+        Several are seen from each corridor in which they are active, or else from the board."""
+        for run in ([cell] for cell in self.square if rule.is_one_row):
+            while len(run) < len(rule.before):
+                run.append(self.leads.get((run[-1], rule.direction), ""))
+            yield self.square[run[0]], run
+        active = [at for at, v in rule.before.items() if at in rule.changes or v == self.agent]
+        views = ((self.square[c] - at, self.way_at.get(c)) for c in self.square for at in active)
+        for origin, home in () if rule.is_one_row else dict.fromkeys(views):
+            covered = [origin + at for at in rule.before]
+            cells = {square: self.cell_at(square, covered, home) for square in covered}
+            if home or all(cells[origin + at] not in self.way_at for at in active):
+                yield covered[0], list(cells.values())
+
+    def placed(self, rule: Rule, agent_is: list[str]) -> Iterator[tuple[Any, Move]]:
+        """The rule's moves, each with its precedence."""
+        for first, run in self.layings(rule):
+            cells = dict(zip(rule.before, run, strict=True))
+            needs = {cells[at]: [v] for at, v in rule.before.items() if v not in ("?", cells[at])}
+            sets = {cells[at]: value for at, value in rule.changes.items()}
+            fits = all(c in self.way_at or v in self.values.get(c, ()) for c, (v,) in needs.items())
+            if fits and "" not in run and sets.keys() <= self.square.keys():
+                # Whatever else gets into a corridor has leaked, and that ends the play.
+                leaks = [c for c in sets if c in self.way_at and sets[c] not in self.values[c]]
+                needs |= {"agent": agent_is} if self.stubs else {}
+                sets |= {"agent": f"leak.{self.way_at[leaks[0]]}"} if leaks else {}
+                name = cells[0] if cells[0] in self.square else named(first)
+                yield (rule.rank, first.real, first.imag), Move(name + rule.ending, needs, sets)
+
+
+def leaked(position: Position, *_: Any) -> bool:
+    return position[-1].startswith("leak.")
+
+
+def sokoban(table: Table, read: Reader) -> Puzzle:
+    legend = MARKS | {"+": "agent", "*": "block", " ": "empty", "-": "empty", "_": "empty"}
+    puzzle = Grid(table | {"legend": legend}, read)
+    goals = {named(square) for square, mark in puzzle.board.items() if mark in "+*."}
+    strays = (f"is({cell}, block)" for cell in puzzle.square if cell not in goals)
+    puzzle.atoms["won()"] = f"not ({' or '.join(['false', *strays])})"
+    puzzle.goal = "" if table.get("ports") else "won"
     return puzzle
 
 
-def guises_of(agent: str, rewrites: list[Rewrite], present: set[str]) -> set[str]:
-    """The agent and what it turns into: each rule needs one of these, and makes no more."""
-    absent = sorted({value for each in rewrites for value in each.after} - present - {agent})
-    for others in chain(*(combinations(absent, size) for size in range(len(absent) + 1))):
-        counts = ([sum(v in (agent, *others) for v in side) for side in r[1:3]] for r in rewrites)
-        if all(before >= max(after, 1) for before, after in counts):
-            return {agent, *others}
-    raise CannotTell("a rule needs no agent, or makes a second one")
-
-
-def dig_corridors(puzzle: Puzzle, table: Table, rewrites: list[Rewrite], leads: Any) -> None:
-    """A corridor is endless, but it is enough to keep the cells that a rule can cover together
-    with a cell of the board. Beyond them the agent can only walk, so there it is just outside."""
-    agent, steps = table["legend"][table["agent"]], [rewrite[:3] for rewrite in rewrites]
-    require("empty" in {*table["legend"].values()} - {agent}, "nothing is empty", CannotTell)
-    here, there = [agent, "empty"], ["empty", agent]
-    walks = {d: (d, here, there) in steps or (BACK[d], there, here) in steps for d in DIRECTIONS}
-    for name, port, square, out in stubs(table):
-        ends = [rewrite.before[:0:-1] for rewrite in rewrites if rewrite.direction == out]
-        ends += [rewrite.before[:-1] for rewrite in rewrites if rewrite.direction == BACK[out]]
-        clear = (n for end in ends for n in range(len(end) + 1) if {*end[:n]} <= {*here})
-        corridor = [f"{name}.{n + 1}" for n in range(max([1, *clear]))]
-        leads[named(beside(square, out)), BACK[out]] = ""  # A wall that stood here is out of sight.
-        for near, far in pairwise([named(square), *corridor]):
-            leads[near, out], leads[far, BACK[out]] = far, near
-            puzzle.drawn[far], puzzle.values[far] = "empty", there
-        outside, inside = {"agent": "outside", far: "empty"}, {"agent": "inside", far: agent}
-        enter, leave = [f"enter:{name}"] * walks[BACK[out]], [f"leave:{name}"] * walks[out]
-        puzzle.moves += (Move(m, {c: [v] for c, v in outside.items()}, inside) for m in enter)
-        puzzle.moves += (Move(m, {c: [v] for c, v in inside.items()}, outside) for m in leave)
-        puzzle.ways.append(Way(name, port, enter, leave, corridor=corridor))
-        for word in {f"leak({name})", f"leak({port})"}:
-            puzzle.atoms[word] = f"{puzzle.atoms.get(word, 'false')} or is(agent, leak.{name})"
-    puzzle.drawn["agent"], puzzle.values["agent"] = "outside", ["outside", "inside"]
-    puzzle.atoms["holds(agent, inside)"] = "not is(agent, outside)"
-
-
-def machine(table: Table, folder: "Folder") -> Puzzle:
+def machine(table: Table, read: Reader) -> Puzzle:
     """A system of one part, whose name is empty."""
     transitions = []
     for text in listed(table["transitions"]):
@@ -317,16 +364,16 @@ def machine(table: Table, folder: "Folder") -> Puzzle:
     return puzzle
 
 
-def system(table: Table, folder: "Folder") -> Puzzle:
+def system(table: Table, read: Reader) -> Puzzle:
     machines, figures, joins = dict[str, Machine](), dict[str, Gadget](), list[list[str]]()
     ends, settings = {}, {}  # For each port of a part as it is written, one of an innermost part.
     for part in table["parts"]:
         only_keys(part, "name gadget state mirrored")
-        name, gadget = part["name"], Gadget(part["gadget"], folder)
+        name, gadget = part["name"], Gadget(part["gadget"], read)
         others = (each.get("parts", {}).get(name) for each in table.get("states", {}).values())
-        plays, inner = from_states(gadget, part.get("state"), *filter(None, others)), gadget.puzzle
+        plays, inner = gadget.from_states(part.get("state"), *filter(None, others)), gadget.puzzle
         is_odd = gadget.goal or plays.assumed or any(gadget.slips.values())
-        require(not is_odd and none_found(leaking(plays)), f"{name} cannot be a part")
+        require(not is_odd and none_found(plays.leaking()), f"{name} cannot be a part")
         if gadget.family == "system" and "checks" not in gadget.table:  # It is taken apart.
             figures |= {f"{name}.{own}": figure for own, figure in inner.figures.items()}
             joins += ([f"{name}.{end}", f"{name}.{place}"] for end, place in inner.place.items())
@@ -355,10 +402,8 @@ def system(table: Table, folder: "Folder") -> Puzzle:
 def joined_up(machines: dict[str, Machine], joins: list[list[str]], ports: Table) -> Puzzle:
     """A cell for the state of each part, and one for the agent's place, named by its least port."""
     ends = [f"{name}.{port}".lstrip(".") for name, each in machines.items() for port in each.ports]
-    joined = defaultdict(list)
-    for one, other in (pair for join in joins for pair in product(join, join)):
-        joined[one].append(other)
-    at = {end: min(reach([end], joined.__getitem__)) for end in ends}
+    joined_to = cache(lambda end: [other for join in joins if end in join for other in join])
+    at = {end: min(reach([end], joined_to)) for end in ends}
     puzzle = Puzzle({}, [], machines=machines, place=at, open_at={p: at[ports[p]] for p in ports})
     for name, (_, start, transitions) in machines.items():
         cell, prefix = name or "state", f"{name}.".lstrip(".")
@@ -383,10 +428,11 @@ def joined_up(machines: dict[str, Machine], joins: list[list[str]], ports: Table
 
 
 NOT_THE_RULES = "format title define states starts assume claims glued positions"
-FAMILIES = {
-    "rules": (rules, "cells moves values legal counts"),
-    "grid": (grid, "board legend rules agent checks reserved"),
-    "push-1": (grid, "board checks reserved"),
+FAMILIES: Table = {
+    "rules": (rules, "cells moves forced values legal counts"),
+    "grid": (Grid, "board legend rules forced agent checks reserved"),
+    "push-1": (Grid, "board checks reserved"),
+    "sokoban": (sokoban, "board metric checks reserved"),
     "machine": (machine, "start transitions checks reserved"),
     "system": (system, "parts joins sealed rename checks reserved"),
 }
@@ -401,34 +447,32 @@ class Step(NamedTuple):
 
 
 class Gadget:
-    """While one of its `slips` applies, the file may say less than was meant."""
-
-    def __init__(self, table: Table, folder: "Folder", puzzle: Puzzle | None = None) -> None:
-        self.table, self.folder, self.family = table, folder, str(table["puzzle"]).strip().lower()
+    def __init__(self, table: Table, read: Reader, puzzle: Puzzle | None = None) -> None:
+        self.table, self.read, self.family = table, read, str(table["puzzle"]).strip().lower()
         make, keys = FAMILIES.get(self.family, (modelled, " ".join(table)))
         only_keys(table, f"puzzle goal ports {NOT_THE_RULES} {keys}")
-        self.puzzle = puzzle = puzzle or make(table, folder)
+        self.puzzle = puzzle = puzzle or make(table, read)
         self.number = {cell: n for n, cell in enumerate(puzzle.drawn)}
+        # While one of these applies, the file may say less than was meant.
         self.slips = dict.fromkeys(table.get("glued", {}).get("doubts", []), True)
         self.test, self.steps = cache(partial(predicate, atom=self.atom)), cache(self._steps)
         self.states: dict[str, dict[str, Position]] = {}  # The positions of each, by their labels.
         self.goal = table.get("goal", {}).get("reach") or puzzle.goal
-        self.won = self.test(self.goal) if self.goal else lambda position: False
+        self.won = self.condition({"reach": self.goal or "false"}, "reach")
         self.ports = [] if self.family == "machine" else table.get("ports", [])
         # Only the checks pass through reserved ports, so they are made on a twin that has none.
         self.ways = {w.name: w for w in puzzle.ways if w.port not in listed(table.get("reserved"))}
         barred = {m for w in puzzle.ways if w.name not in self.ways for m in (*w.enter, *w.leave)}
         twin = {key: table[key] for key in table.keys() - {"reserved", "checks"}}
-        self.unreserved: Gadget = Gadget(twin, folder, puzzle) if "reserved" in table else self
+        self.unreserved: Gadget = Gadget(twin, read, puzzle) if "reserved" in table else self
         only_keys(chain(*self.ports), "name vertices stubs inward neighbour")
         for port in (port for port in self.ports if "inward" in port):
             self.ways[port["name"]] = Way(port["name"], port["name"], inward=port["inward"])
-        self.led_by = defaultdict(list)  # The moves and their other needs, by their first need.
+        self.led_by = defaultdict(list)  # The moves, by their first need.
         for move in (move for move in puzzle.moves if move.name not in barred):
             cell = next(iter(move.needs or move.sets))
-            needs = [(self.number[cell], values) for cell, values in move.needs.items()]
             for value in move.needs.get(cell) or puzzle.values[cell]:
-                self.led_by[self.number[cell], value].append((move, needs[1:]))
+                self.led_by[self.number[cell], value].append(move)
         self.name_the_states()
         self.is_sound: Test = postselection(self) if "checks" in table else bool
 
@@ -449,7 +493,12 @@ class Gadget:
         return self.test(self.table["define"][name])
 
     def condition(self, table: Table, key: str) -> Test:
-        return self.test(table[key]) if key in table else bool
+        """With forced rules a leak has not settled, and its board is not seen. So there it takes
+        the leak itself to make a `while` or an `always` false, or any other predicate true."""
+        test, usual = self.test(table[key]) if key in table else bool, key in ("while", "always")
+        if not (key in table and self.puzzle.forced and self.puzzle.ways):
+            return test
+        return lambda p: usual if leaked(p) and test(p) == test((*p[:-1], "inside")) else test(p)
 
     def positions_of(self, names: Iterable[str]) -> set[Position]:
         require(not self.puzzle.figures, "a part's states have no names here", CannotTell)
@@ -458,17 +507,29 @@ class Gadget:
     def changed(self, position: Position, sets: dict[str, str]) -> Position:
         return tuple(map(sets.get, self.puzzle.drawn, position))
 
+    def outcomes(self, position: Position, moves: Iterable[Move]) -> Iterator[Step]:
+        for move in moves:
+            if all(position[self.number[cell]] in values for cell, values in move.needs.items()):
+                yield Step(move, self.changed(position, move.sets))
+
+    def forced(self, position: Position) -> list[Position]:
+        """Where the first forced move that fits leads. If none does, the position has settled."""
+        return [step.after for step in self.outcomes(position, spending(self.puzzle.forced))][:1]
+
     def _steps(self, position: Position) -> list[Step]:
-        steps = {}
-        for move, needs in chain(*(self.led_by[pair] for pair in spending(enumerate(position)))):
-            if all(position[cell] in values for cell, values in needs):
-                after, events = self.changed(position, move.sets), []
+        steps: dict[str, Step] = {}
+        led = chain(*(self.led_by[pair] for pair in spending(enumerate(position))))
+        for move, moved, *_ in self.outcomes(position, led):
+            passed = reach([moved], self.forced) if self.puzzle.forced else [moved]
+            for after in (each for each in passed if not self.forced(each)):  # None, if endless.
+                events = []
                 for way, _, enter, leave, inward, _ in self.ways.values():
                     turn = inward and self.test(inward)(after) - self.test(inward)(position)
                     events += [("enter", way)] if move.name in enter or turn == 1 else []
                     events += [("leave", way)] if move.name in leave or turn == -1 else []
                 require(len(events) < 2, "a move changes two ports at once")
-                steps[move.name] = Step(move, after, *chain(*events))
+                step = steps.setdefault(move.name, Step(move, after, *chain(*events)))
+                require(step.after == after, "two moves have one name", CannotTell)
         return list(steps.values())
 
     def play(self, position: Position, moves: Iterable[str]) -> list[Position]:
@@ -490,19 +551,17 @@ class Gadget:
         if self.puzzle.model:
             return (tuple(each.split()) for each in self.puzzle.model["legal"])
         legal = self.test(self.table["legal"]) if "legal" in self.table else self.puzzle.is_legal
-        return filter(legal, spending(product(*self.puzzle.values.values())))
+        every = spending(product(*self.puzzle.values.values()))
+        return (position for position in every if legal(position) and not self.forced(position))
 
     def name_the_states(self) -> None:
         """`named` are those that the file speaks of. Each has all that neighbours make of it."""
         recipes, own = self.table.get("states", {}), self.family == "machine"
         bases: Table = {s: [(s, "outside")] for s in self.puzzle.values["state"]} if own else {}
         self.starts, self.named = [*list(bases)[:1], *recipes], [*bases, *recipes]
-        if not own and {} not in recipes.values():  # Then the drawing is called "start".
-            bases["start"] = self.made_by({}, {})
+        if not own and {} not in recipes.values():  # The drawing is "start" if nothing has a name.
+            bases["the drawing" if recipes else "start"] = self.made_by({}, {})
             self.starts = self.named = list(recipes or bases)
-            said = json.dumps([self.table.get(key) for key in NOT_THE_RULES.split()[2:7]])
-            is_meant = recipes and re.search(r'(?<![\w.])start(?![\w.]|":)', said)
-            require(not is_meant, "name the drawing under [states], or else not at all", CannotTell)
         self.starts = listed(self.table.get("starts", self.starts))
         for name, recipe in recipes.items():
             bases[name] = self.made_by(recipe, bases)
@@ -537,16 +596,36 @@ class Gadget:
             fixed = [(n, bases[0][n]) for cell, n in self.number.items() if cell not in loose]
             meeting = filter(self.condition(recipe, "set"), self.legal_positions())
             bases = [each for each in meeting if all(each[n] == value for n, value in fixed)]
+        require(not any(map(self.forced, bases)), "a position has not settled")
         moves = " ".join(listed(recipe.get("play"))).split() + self.moves_in(recipe.get("walk", ""))
         if turn := recipe.get("turn"):  # The way in, once round the cycle, and back out.
             way_in, cycle = (half.split() for half in turn.split("|" if "|" in turn else None, 1))
             moves = self.moves_in(" ".join([*way_in, *cycle, cycle[0], *way_in[::-1]]))
         return [end for base in bases for end in self.play(base, moves)]
 
+    def gates(self, names: Iterable[str] = ()) -> dict[str, str]:
+        """For each way, where traversals begin and end: its port, unless a way of that is named."""
+        apart = {self.ways[name].port for name in names if name in self.ways}
+        return {way.name: way.name if way.port in apart else way.port for way in self.ways.values()}
 
+    def floor(self) -> set[Square]:
+        """The squares of its board that some move can change, and those that have stubs."""
+        floor = {square for square in squares(self.table) if self.puzzle.values[named(square)][1:]}
+        return floor | {mouth for _, _, mouth, _ in stubs(self.table)}
+
+    def unrestricted(self, starts: dict[str, Position]) -> "Plays":
+        return Plays(self, {"without": "checks"}).but(starts=starts, assumed=[], kept=[])
+
+    def from_states(self, *states: str | None) -> "Plays":
+        """The plays of a part, or of what is simulated. A state is by default its first."""
+        starts = {name: self.states[name][name] for name in (s or self.starts[0] for s in states)}
+        plays = Plays(self, {}).but(starts=starts)
+        require(all(map(plays.keeps, starts.values())), "it starts broken, or against assumptions")
+        return plays
+
+
+# Those that a gadget's assumptions and checks, and a claim's narrowing `keys`, leave.
 class Plays:
-    """Those that a gadget's assumptions and checks, and a claim's narrowing `keys`, leave."""
-
     def __init__(self, gadget: Gadget, keys: Table) -> None:
         self.gadget, without, shut = gadget, listed(keys.get("without")), listed(keys.get("closed"))
         self.assumed = [a for a in gadget.table.get("assume", []) if a["name"] not in without]
@@ -554,12 +633,15 @@ class Plays:
         self.closed = {w.name for w in gadget.ways.values() if w.name in shut or w.port in shut}
         # The corridor of a closed port is filled in.
         self.walls = {cell for way in self.closed for cell in gadget.ways[way].corridor}
+        is_felt = any(self.walls & move.needs.keys() for move in gadget.puzzle.forced)
+        require(not is_felt, "a forced rule reaches into a closed corridor", CannotTell)
         self.promised = [gadget.condition(each, "always") for each in self.assumed]
         self.promised += [] if "checks" in without else [gadget.is_sound]
         self.kept = [gadget.condition(keys, "while"), *self.promised]
         self.kept += (gadget.test(f"is({cell}, empty)") for cell in self.walls)
         self.barred: Callable[[Position, Step], Any] = lambda position, step: False
-        self.steps, anywhere = cache(self._steps), listed(keys.get("from")) == ["any position"]
+        self.steps: Callable[[Position], list[Step]] = cache(self._steps)
+        anywhere = listed(keys.get("from")) == ["any position"]
         require(not (anywhere and gadget.puzzle.figures), "a part's states are unknown", CannotTell)
         self.has_named_starts = not (anywhere or gadget.puzzle.model.get("open"))
         self.names = [] if anywhere else listed(keys.get("from", gadget.starts))
@@ -577,8 +659,8 @@ class Plays:
         steps = [s for s in steps if s.way not in self.closed and not self.walls & {*s.move.needs}]
         for each in self.assumed:
             if "always" not in each and self.gadget.condition(each, "when")(position):
-                moves = move_names(each.get("next") or each["forbid"])
-                steps = [step for step in steps if (step.move.name in moves) == ("next" in each)]
+                moves = each.get("next") or each["forbid"]
+                steps = [step for step in steps if step.move.is_among(moves) == ("next" in each)]
         return [step for step in steps if self.keeps(step.after)]
 
     def positions(self) -> Iterator[Position]:
@@ -587,8 +669,11 @@ class Plays:
 
     def ever_make(self, moves: Any, when: Test) -> bool:
         """Whether they reach a position where `when` holds and, if any are named, one is legal."""
-        legal = ({step.move.name for step in self.steps(p)} for p in self.positions() if when(p))
-        return any(not moves or move_names(moves) & each for each in legal)
+        legal = (self.steps(position) for position in self.positions() if when(position))
+        return any(not moves or any(step.move.is_among(moves) for step in each) for each in legal)
+
+    def leaking(self) -> list["Question"]:
+        return [Question(self, leaked)] * any(way.corridor for way in self.gadget.ways.values())
 
     def one_by_one(self) -> list["Plays"]:
         return [self.but(starts={label: start}) for label, start in self.starts.items()]
@@ -599,36 +684,17 @@ class Plays:
         return other
 
 
-def unrestricted(gadget: Gadget, starts: dict[str, Position]) -> Plays:
-    return Plays(gadget, {"without": "checks"}).but(starts=starts, assumed=[], kept=[])
-
-
-def from_states(gadget: Gadget, *states: str | None) -> Plays:
-    """The plays of a part, or of what is simulated. A state is by default its first."""
-    plays = Plays(gadget, {})
-    starts = {name: gadget.states[name][name] for name in (s or gadget.starts[0] for s in states)}
-    require(all(map(plays.keeps, starts.values())), "it starts broken, or against its assumptions")
-    return plays.but(starts=starts)
-
-
 # 4. Questions about plays -------------------------------------------------------------------------
+# Is there a play that ends where `sought` holds? The claim needs one if it is `wanted`.
+# A node is a position and what is remembered of the play. `first` gives each thing that may be
+# remembered at a start, and `remember` each thing after a step.
 class Question(NamedTuple):
-    """Is there a play that ends where `sought` holds? The claim needs one if it is `wanted`.
-
-    A node is a position and what is remembered of the play. `first` gives each thing that may be
-    remembered at a start, and `remember` each thing after a step.
-    """
-
     plays: Plays
     sought: Callable[[Position, Any], Any]
     wanted: bool = False
     remember: Callable[[Any, Position, Step], Iterable[Any]] = lambda memory, *_: [memory]
     first: Callable[[str], Iterable[Any]] = lambda label: [None]
-    gate: Table | None = None  # See `gates`, if it is about traversals.
-
-    def nodes(self, start: Position | None = None) -> list[tuple[Position, Any]]:
-        starts = [pair for pair in self.plays.starts.items() if start in (None, pair[1])]
-        return [(position, memory) for label, position in starts for memory in self.first(label)]
+    gate: Table | None = None  # See `Gadget.gates`, if it is about traversals.
 
     def after(self, node: tuple[Position, Any], move: str = "") -> Iterator[tuple[Position, Any]]:
         for step in self.plays.steps(node[0]):
@@ -639,36 +705,42 @@ class Question(NamedTuple):
 
     def has_play(self, bound: float = inf) -> bool:
         """Whether there is such a play, of no more moves than this."""
-        near = takewhile(lambda found: found[1] <= bound, search(self.nodes(), self.after))
+        nodes = [(p, each) for label, p in self.plays.starts.items() for each in self.first(label)]
+        near = takewhile(lambda found: found[1] <= bound, search(nodes, self.after))
         return any(self.sought(*node) for node, _ in near)
 
     def is_answered_by(self, start: str, moves: list[str]) -> bool:
         """A start that is no named position, as with "any position", may be any of the starts."""
-        positions = (each[start] for each in self.plays.gadget.states.values() if start in each)
-        nodes = set(self.nodes(next(positions, None)))
+        meant = [each[start] for each in self.plays.gadget.states.values() if start in each][:1]
+        starts = [pair for pair in self.plays.starts.items() if meant in ([], [pair[1]])]
+        nodes = {(position, each) for label, position in starts for each in self.first(label)}
         for move in moves:
             nodes = {after for node in nodes for after in self.after(node, move)}
         return any(self.sought(*node) for node in nodes)
-
-
-def reaching(plays: Plays, test: Test, wanted: bool = False) -> Question:
-    return Question(plays, lambda position, _: test(position), wanted)
-
-
-def leaking(plays: Plays) -> list[Question]:
-    has_corridors = any(way.corridor for way in plays.gadget.ways.values())
-    return [reaching(plays, lambda p: p[-1].startswith("leak."))] if has_corridors else []
 
 
 def none_found(questions: Iterable[Question], bound: float = inf) -> bool:
     return not any(each.has_play(bound) for each in questions)
 
 
-def unmatched(ours: Plays, theirs: Plays, partners: Any = None) -> Question:
-    """A play of ours whose events, or whose win, they cannot match from our start's partners.
+def partners(one: Plays, other: Plays, label: str, by_name: bool = True) -> list[Position]:
+    """The starts that may answer for this one: its namesake, or else any. Where starts have no
+    names, or a port is a predicate, that is any whose ports are in or out alike."""
+    if by_name and one.starts.keys() == other.starts.keys():
+        return [other.starts[label]]
+    ours, theirs, found = one.gadget, other.gadget, list(other.starts.values())
+    has_predicates = any("inward" in port for port in ours.ports + theirs.ports)
+    if has_predicates or not (one.has_named_starts and other.has_named_starts):
+        for way in (ours.ways.keys() & theirs.ways.keys()) - (one.closed & other.closed):
+            if (here := ours.ways[way].inward) and (there := theirs.ways[way].inward):
+                is_in = ours.test(here)(one.starts[label])
+                found = [start for start in found if theirs.test(there)(start) == is_in]
+    return found
 
-    It remembers every position that they might be in. By default all their starts are partners.
-    """
+
+def unmatched(ours: Plays, theirs: Plays) -> Question:
+    """A play of ours whose events, or whose win, they cannot match from our start's partners.
+    It remembers every position that they might be in."""
 
     @cache
     def answered(known: frozenset[Position], event: Any = ("", "")) -> frozenset[Position]:
@@ -679,23 +751,13 @@ def unmatched(ours: Plays, theirs: Plays, partners: Any = None) -> Question:
     def is_lost(position: Position, known: frozenset[Position]) -> bool:
         return not known or (ours.gadget.won(position) and not any(map(theirs.gadget.won, known)))
 
-    def first(label: str) -> list[Any]:
-        return [answered(frozenset(partners(label) if partners else theirs.starts.values()))]
-
+    first = {k: [answered(frozenset(partners(ours, theirs, k)))] for k in ours.starts}.__getitem__
     return Question(ours, is_lost, False, lambda known, _, step: [answered(known, step[2:])], first)
-
-
-def gates(gadget: Gadget, names: Iterable[str] = ()) -> dict[str, str]:
-    """For each way, where traversals begin and end: at its port, unless a way of that is named."""
-    apart = {gadget.ways[name].port for name in names if name in gadget.ways}
-    return {way.name: way.name if way.port in apart else way.port for way in gadget.ways.values()}
 
 
 def traversed(plays: Plays, gate: Table, known: Iterable[Position], entry: str) -> Table:
     """For each exit, the positions in which a traversal from `entry` can leave the gadget.
-
-    It may take any number of visits, none included, if each begins where the last one ended.
-    """
+    It may take any number of visits, none included, if each begins where the last one ended."""
 
     def following(spot: tuple[Position, str | None]) -> Iterator[tuple[Position, str | None]]:
         for step in plays.steps(spot[0]):
@@ -722,44 +784,41 @@ def unsimulated(ours: Plays, gate: Table, theirs: Plays, their_gate: Table) -> Q
 def making(plays: Plays, texts: list[str], wanted: bool = False, gate: Any = None) -> Question:
     """A play that makes these traversals. It remembers how many are done, and where it stands."""
     pattern = [re.findall(r"[\w.]+", text) if ">" in text else [] for text in texts]  # [] is "..."
-    gate, whole = gate or gates(plays.gadget, chain(*pattern)), (len(pattern), None)
+    gate, whole = gate or plays.gadget.gates(chain(*pattern)), (len(pattern), None)
 
     def fitting(names: list[str]) -> set[str]:
         ways = (way for way in plays.gadget.ways.values() if names[:1] in ([], [way.port]))
         return {*names[:1]} & {*gate.values()} or {gate[way.name] for way in ways}
 
-    def ready_for(done: int) -> set[Any]:
-        entries = fitting(pattern[done]) if done < len(pattern) else ()
-        return {memory for entry in entries for memory in standing(done, entry)} or {whole}
-
-    def standing(done: int, at: str) -> set[Any]:
-        return {(done, at), *(ready_for(done + 1) if at in fitting(pattern[done][1:]) else ())}
+    def standing(done: int, at: str = "") -> set[Any]:  # By default, where the next may begin.
+        if done == len(pattern):
+            return {whole}
+        spots, ends = {at} if at else fitting(pattern[done]), fitting(pattern[done][1:])
+        return {*product([done], spots), *(standing(done + 1) if spots & ends else ())}
 
     def remember(memory: Any, before: Position, step: Step) -> Iterable[Any]:
-        done, at = memory
         if step.verb == "leave":
-            return standing(done, gate[step.way]) if pattern[done] else ready_for(done)
-        return [(done, None)] if at == (gate[step.way] if step.verb else None) else []
+            return standing(memory[0], gate[step.way] if pattern[memory[0]] else "")
+        return [(memory[0], None)] if memory[1] == (gate[step.way] if step.verb else None) else []
 
     require(all(fitting(item[n:]) for item in pattern for n in (0, 1)), "a port is unknown")
-    return Question(plays, lambda _, m: m == whole, wanted, remember, lambda _: ready_for(0), gate)
+    return Question(plays, lambda _, m: m == whole, wanted, remember, lambda _: standing(0), gate)
 
 
 def postselection(gadget: Gadget) -> Test:
     """Whether the agent can still leave the gadget in a position that passes its checks."""
     starts = {label: p for each in gadget.states.values() for label, p in each.items()}
-    plays, earlier = unrestricted(gadget, starts), defaultdict(list)
-    if not none_found(leaking(plays)):
+    plays, earlier = gadget.unrestricted(starts), defaultdict(list)
+    if not none_found(plays.leaking()):
         gadget.slips["its checks mean nothing while it can leak"] = True
         return bool
     for position in plays.positions():
         for step in plays.steps(position):
             earlier[step.after].append(position)
     resting = set(filter(gadget.test(gadget.puzzle.away), plays.positions()))
-    checks = making(unrestricted(gadget.unreserved, {}), listed(gadget.table["checks"]))
+    checks = making(gadget.unreserved.unrestricted({}), listed(gadget.table["checks"]))
     trials = {p: checks._replace(plays=checks.plays.but(starts={"": p})) for p in resting}
-    leaks = (t._replace(sought=lambda p, _: p[-1].startswith("leak.")) for t in trials.values())
-    require(none_found(leaks), "making the checks can cause a leak")
+    require(none_found(t._replace(sought=leaked) for t in trials.values()), "the checks can leak")
     passing = {position for position in resting if trials[position].has_play()}
     sound = reach(passing, earlier.__getitem__)
     require(resting & sound == passing, "a broken state can be mended")
@@ -768,7 +827,7 @@ def postselection(gadget: Gadget) -> Test:
 
 def machine_of(plays: Plays) -> tuple[Machine, dict[Position, str]]:
     """What a part stands for, and the state of that for each of the part's positions at rest."""
-    gadget, (start, *_), gate = plays.gadget, plays.starts.values(), gates(plays.gadget)
+    gadget, (start, *_), gate = plays.gadget, plays.starts.values(), plays.gadget.gates()
     if (lone := gadget.puzzle.machines.get("")) and gadget is gadget.unreserved:
         kept = [t for t in lone.transitions if all(plays.keeps((s, "outside")) for s in t[::3])]
         return Machine(lone.ports, start[0], kept), {p: p[0] for p in plays.starts.values()}
@@ -790,14 +849,11 @@ KINDS |= {"never": f"{NARROWING} on_the_way_to", "simulates": f"{NARROWING} any_
 KINDS |= {"meets": "", "planar": "", "valid_vertices": ""}
 
 
+# A claim is true if it has no `faults`, and all its `questions` come out as it needs.
+# It is proved only if, besides, it is not `vacuous` and has no `slips`. Each of these three says
+# of some reasons whether they apply. `examples` are plays that may show a fault. If the claim
+# `compares`, a leak refutes it. Otherwise a leak leaves it open, unless plays decide it.
 class Meaning:
-    """A claim is true if it has no `faults`, and all its `questions` come out as it needs.
-
-    It is proved only if, besides, it is not `vacuous` and has no `slips`. Each of these three says
-    of some reasons whether they apply. `examples` are plays that may show a fault. If the claim
-    `compares`, a leak refutes it. Otherwise a leak leaves it open, unless plays decide it.
-    """
-
     def __init__(self, gadget: Gadget, claim: Table) -> None:
         (kind,) = claim.keys() & KINDS.keys()
         only_keys(claim, f"name {kind} {KINDS[kind]}")
@@ -814,46 +870,48 @@ class Meaning:
         self.vacuous["no start is legal"] = is_empty = KINDS[kind] and not plays.starts
         self.questions = [] if is_empty and has_machine else list(self.asked_by(kind, claim[kind]))
         if KINDS[kind]:
-            self.note_idle_conditions(kind)
             self.note_side(plays)
+            firsts = plays.starts.values()
+            is_frozen = any(map(gadget.steps, firsts)) and not any(map(plays.steps, firsts))
+            self.vacuous["every first move is forbidden"] = is_frozen and kind != "reachable"
+            whole = Plays(gadget, {"without": claim.get("without")})
+            whole.starts = plays.starts | whole.starts
+            for each in plays.assumed if kind not in ("reachable", "progress", "possible") else ():
+                is_met = whole.ever_make(each.get("next"), gadget.condition(each, "when"))
+                self.vacuous[f"no play meets the assumption {each['name']}"] = not is_met
 
     def note_side(self, plays: Plays) -> None:
-        self.leaks += leaking(plays)
+        self.leaks += plays.leaking()
         self.slips |= {reason: True for reason, applies in plays.gadget.slips.items() if applies}
         if plays.closed and plays.gadget.puzzle.needs_wall:
             self.slips["a closed port may or may not be the wall that a rule needs"] = True
 
     def asked_by(self, kind: str, said: Any) -> Iterable[Question]:
-        gadget, plays = self.gadget, self.plays
+        gadget, plays, test = self.gadget, self.plays, partial(self.gadget.condition, self.claim)
         match kind:
             case "never" if "on_the_way_to" in self.claim:  # It remembers having passed `said`.
-                bad, aim = gadget.test(said), gadget.test(self.claim["on_the_way_to"])
+                bad, aim = test(kind), test("on_the_way_to")
                 self.vacuous["no play gets there"] = not plays.ever_make(None, aim)
                 seen = Question(plays, lambda now, was: aim(now) and (was or bad(now)))
                 return [seen._replace(remember=lambda was, before, _: [was or bad(before)])]
-            case "never" | "reachable":
-                return [reaching(plays, gadget.test(said), wanted=kind == "reachable")]
-            case "progress":
-                return [reaching(each, gadget.test(said), True) for each in plays.one_by_one()]
+            case "never" | "reachable" | "progress":
+                holds, sides = test(kind), plays.one_by_one() if kind == "progress" else [plays]
+                return [Question(s, lambda p, _: holds(p), wanted=kind != "never") for s in sides]
             case "rest":
-                rests, positions = gadget.test(said), gadget.positions_of(gadget.named)
+                rests, positions = test(kind), gadget.positions_of(gadget.named)
                 self.vacuous["it is never at rest"] = not plays.ever_make(None, rests)
-                return [reaching(plays, lambda p: rests(p) and p not in positions)]
-            case "possible":
-                return [making(each, listed(said), True) for each in plays.one_by_one()]
-            case "impossible":
-                return [making(plays, listed(said))]
+                return [Question(plays, lambda p, _: rests(p) and p not in positions)]
+            case "possible" | "impossible":
+                sides = plays.one_by_one() if kind == "possible" else [plays]
+                return [making(each, listed(said), wanted=kind == "possible") for each in sides]
             case "never_useful":
-                without = plays.but(barred=self.the_move(said))
-                return [unmatched(plays, without, lambda label: [plays.starts[label]])]
-            case "dead_end":
-                return [self.dead_end(said)]
+                return [unmatched(plays, plays.but(barred=self.the_move(said)))]
             case "implements":
                 return self.machine(said) if isinstance(said, dict) else self.changes(listed(said))
             case "possible_in" | "behaves_as":
                 return self.comparison(said, ways=2 if kind == "behaves_as" else 1)
-            case "simulates":
-                return self.simulates(said)
+            case "dead_end" | "simulates":
+                return self.dead_end(said) if kind == "dead_end" else self.simulates(said)
             case "meets":
                 return Contract(said, self).questions()
         require(said is True, "that claims nothing")
@@ -873,42 +931,31 @@ class Meaning:
             if not is_left and ("from" in keys or (picked and is_needed)):
                 self.slips[f"the state {name} is ruled out"] = True
 
-    def note_idle_conditions(self, kind: str) -> None:
-        gadget, plays, starts = self.gadget, self.plays, self.plays.starts.values()
-        is_frozen = any(map(gadget.steps, starts)) and not any(map(plays.steps, starts))
-        self.vacuous["every first move is forbidden"] = is_frozen and kind != "reachable"
-        whole = Plays(gadget, {"without": self.claim.get("without")})
-        whole.starts = plays.starts | whole.starts
-        for each in plays.assumed if kind not in ("reachable", "progress", "possible") else ():
-            is_met = whole.ever_make(each.get("next"), gadget.condition(each, "when"))
-            self.vacuous[f"no play meets the assumption {each['name']}"] = not is_met
-
     def the_move(self, move: str) -> Callable[[Position, Step], bool]:
         when = self.gadget.condition(self.claim, "when")
         self.vacuous["the move is never made"] = not self.plays.ever_make(move, when)
-        return lambda before, step: step.move.name in move_names(move) and when(before)
+        return lambda before, step: step.move.is_among(move) and when(before)
 
-    def dead_end(self, move: str) -> Question:
+    def dead_end(self, move: str) -> list[Question]:
         """A play may pick any use of the move. Then it remembers the position before it, and
         whether the bubble has escaped, until the bubble is back where it was."""
         is_the_move, walker = self.the_move(move), self.gadget.puzzle.walker
         require(walker, "there is no lone bubble")
-        allowed = {*listed(self.claim.get("may_leave"))}
-        exits = {w.name for w in self.gadget.ways.values() if w.leave and allowed.isdisjoint(w[:2])}
+        ways, allowed = self.gadget.ways.values(), {*listed(self.claim.get("may_leave"))}
+        exits = {("leave", way.name) for way in ways if way.leave and allowed.isdisjoint(way[:2])}
 
         def is_back(position: Position, before: Position) -> bool:
             return [value == walker for value in position] == [value == walker for value in before]
 
         def remember(memory: Any, before: Position, step: Step) -> list[Any]:
-            escapes = step.verb == "leave" and step.way in exits
             if memory is None:
-                return [None, (before, escapes)] if is_the_move(before, step) else [None]
-            return [] if is_back(before, memory[0]) else [(memory[0], escapes)]
+                return [None, (before, step[2:] in exits)] if is_the_move(before, step) else [None]
+            return [] if is_back(before, memory[0]) else [(memory[0], step[2:] in exits)]
 
         def is_astray(now: Position, memory: Any) -> Any:
             return memory and (memory[1] or (is_back(now, memory[0]) and now != memory[0]))
 
-        return Question(self.plays, is_astray, False, remember)
+        return [Question(self.plays, is_astray, False, remember)]
 
     def changes(self, texts: list[str]) -> Iterator[Question]:
         """`implements` with a list. A play remembers the last watched position that it has left."""
@@ -934,7 +981,7 @@ class Meaning:
             for start in ready if source != target else ():
                 others = watched.keys() - {start} - groups[target]
                 direct = plays.but(starts={"": start}, barred=lambda _, s, o=others: s.after in o)
-                yield reaching(direct, groups[target].__contains__, True)
+                yield Question(direct, partial(lambda to, p, _: p in to, groups[target]), True)
 
     def machine(self, table: Table) -> list[Question]:
         """`implements` with a machine, which is played as a puzzle with a move for each event."""
@@ -950,39 +997,35 @@ class Meaning:
                     puzzle.moves.append(Move(name := f"{event} ({a} {b})", {"q": [a]}, {"q": b}))
                     at.setdefault(event[6:], {"enter": [], "leave": []})[event[:5]].append(name)
         puzzle.ways += (Way(way, way, moves["enter"], moves["leave"]) for way, moves in at.items())
-        theirs = Plays(Gadget({"puzzle": "events"}, self.gadget.folder, puzzle), {})
+        theirs = Plays(Gadget({"puzzle": "events"}, self.gadget.read, puzzle), {})
         both = [[unmatched(p, theirs), unmatched(theirs, p)] for p in self.plays.one_by_one()]
         if len({*listed(self.claim.get("from"))}) > 1 or not self.plays.has_named_starts:
             self.slips["it has no first start"], self.examples = both[1:], [*chain(*both[1:])]
         return both[0]
 
-    def other_side(self, keys: Table) -> tuple[Plays, bool]:
-        """Its plays, and whether its starts are just the claim's own, moved on by `after`."""
+    def comparison(self, keys: Table, ways: int) -> Iterator[Question]:
         only_keys(keys, f"{NARROWING} after gadget name itself")
-        gadget = Gadget(keys["gadget"], self.gadget.folder) if "gadget" in keys else self.gadget
+        gadget = Gadget(keys["gadget"], self.gadget.read) if "gadget" in keys else self.gadget
         # This gadget inherits two of the claim's keys, unless it gives an empty list.
         both = [k for k in ("closed", "without") if gadget is self.gadget and keys.get(k) != []]
         inherited = {key: listed(self.claim.get(key)) + listed(keys.get(key)) for key in both}
-        theirs = Plays(gadget, keys | inherited)
+        ours, theirs = self.plays, Plays(gadget, keys | inherited)
         self.slips["it is compared with itself"] = keys.get("itself")
-        if keys.keys() & {"gadget", "from", "start"}:
+        if is_moved := keys.keys().isdisjoint({"gadget", "from", "start"}):  # Ours, after `after`.
+            moves, starts = gadget.moves_in(keys.get("after", "")), ours.starts
+            moved = {k: p for k in starts for p in gadget.play(starts[k], moves) if theirs.keeps(p)}
+            theirs.starts = moved if len(moved) == len(starts) else {}
+        else:
             self.note_lost_starts(theirs, keys)
-            return theirs, False
-        moves, starts = gadget.moves_in(keys.get("after", "")), self.plays.starts
-        moved = {k: p for k in starts for p in gadget.play(starts[k], moves) if theirs.keeps(p)}
-        return theirs.but(starts=moved if len(moved) == len(starts) else {}), True
-
-    def comparison(self, keys: Table, ways: int) -> Iterator[Question]:
-        ours, (theirs, is_moved) = self.plays, self.other_side(keys)
         self.vacuous["the other side has no start"] = not theirs.starts
         self.note_side(theirs)
         for one, other in [(ours, theirs), (theirs, ours)][: ways if theirs.starts else 0]:
             if is_moved or (ours.has_named_starts and theirs.has_named_starts):
-                yield unmatched(one, other, partial(partners, one, other))
+                yield unmatched(one, other)
                 continue
             for alone in one.one_by_one():  # Each needs one partner that answers for all its plays.
-                starts = partners(one, other, min(alone.starts), by_name=False)
-                options = [other.but(starts={"": start}) for start in starts]
+                rivals = partners(one, other, min(alone.starts), by_name=False)
+                options = [other.but(starts={"": start}) for start in rivals]
                 tests = [[unmatched(alone, o), unmatched(o, alone)][:ways] for o in options]
                 if not any(map(none_found, tests)):
                     self.faults["a start has no partner"] = True
@@ -991,14 +1034,14 @@ class Meaning:
     def simulates(self, keys: Table) -> Iterator[Question]:
         gadget, ours = self.gadget, self.plays
         if "gadget" not in keys:  # A machine that is written out, by default on our own ports.
-            ports = keys.get("ports") or port_order(gadget, gates(gadget))
+            ports = keys.get("ports") or port_order(gadget, gadget.gates())
             keys = {"gadget": {"puzzle": "machine", "ports": ports} | keys}
         only_keys(keys, "gadget name state rename")
-        theirs = from_states(other := Gadget(keys["gadget"], gadget.folder), keys.get("state"))
+        theirs = (other := Gadget(keys["gadget"], gadget.read)).from_states(keys.get("state"))
         our_name = {their: our for our, their in keys.get("rename", {}).items()}
-        names = [*our_name, *gates(gadget).values()]
-        their_gate = {way: our_name.get(gate, gate) for way, gate in gates(other, names).items()}
-        gate = gates(gadget, their_gate.values())
+        names = [*our_name, *gadget.gates().values()]
+        their_gate = {way: our_name.get(gate, gate) for way, gate in other.gates(names).items()}
+        gate = gadget.gates(their_gate.values())
         require({*gate.values()} == {*their_gate.values()}, "the two sides have different ports")
         require(not (gadget.goal or other.goal), "no traversal shows a goal")
         if not self.claim.get("any_order"):
@@ -1007,21 +1050,6 @@ class Meaning:
         self.note_side(theirs)
         yield unsimulated(ours, gate, theirs, their_gate)
         yield from (unsimulated(theirs, their_gate, each, gate) for each in ours.one_by_one())
-
-
-def partners(one: Plays, other: Plays, label: str, by_name: bool = True) -> list[Position]:
-    """The starts that may answer for this one: its namesake, or else any. Where starts have no
-    names, or a port is a predicate, that is any whose ports are in or out alike."""
-    if by_name and one.starts.keys() == other.starts.keys():
-        return [other.starts[label]]
-    ours, theirs, found = one.gadget, other.gadget, list(other.starts.values())
-    has_predicates = any("inward" in port for port in ours.ports + theirs.ports)
-    if has_predicates or not (one.has_named_starts and other.has_named_starts):
-        for way in (ours.ways.keys() & theirs.ways.keys()) - (one.closed & other.closed):
-            if (here := ours.ways[way].inward) and (there := theirs.ways[way].inward):
-                is_in = ours.test(here)(one.starts[label])
-                found = [start for start in found if theirs.test(there)(start) == is_in]
-    return found
 
 
 # 6. Contracts -------------------------------------------------------------------------------------
@@ -1049,11 +1077,11 @@ class Contract:
         self.joints: Table = {}  # For each, its u and w, and the gadget's own vertex beside w.
         usual = {name: CHANGES[port["kind"]][0].split()[1] for name, port in self.ports.items()}
         self.first = frozenset(f"{self.ports[n].get('start', usual[n])}({n})" for n in usual)
-        self.broken, self.onward = cache(self._broken), cache(lambda at: dict(self._onward(at)))
+        self.onward = cache(lambda stage: dict(self._onward(stage)))
 
     def questions(self) -> Iterator[Question]:
         gadget, table, faults = self.gadget, self.table, self.meaning.faults
-        puzzle, ours = gadget.puzzle, list(dict.fromkeys(gates(gadget).values()))
+        puzzle, ours = gadget.puzzle, list(dict.fromkeys(gadget.gates().values()))
         vertices = [*chain(*puzzle.model.get("vertices", {}).values())]
         is_shared = gadget.family.endswith("subway-shuffle") and len({*vertices}) < len(vertices)
         said = [rule.get("forbid") for rule in table.get("guarantees", [])]
@@ -1067,26 +1095,32 @@ class Contract:
         is_in_order = same_order(ours, [*self.ports], may_mirror=not self.joints)
         faults["it is not planar"] = table.get("planar") and not (is_in_order and is_planar(gadget))
         faults["a vertex is invalid"] = table.get("valid_vertices") and not is_valid(gadget)
-        plays = unrestricted(gadget, starts)
-        has_special = puzzle.ways and "special(outside)" in puzzle.atoms
+        plays = gadget.unrestricted(starts)
+        is_out = gadget.test((puzzle.atoms if puzzle.ways else {}).get("special(outside)", "false"))
 
-        def is_breach(position: Position, stage: Stage | None) -> Any:
-            if stage is None or (has_special and gadget.test("special(outside)")(position)):
-                return True
-            return gadget.won(position) and self.broken("guarantees", stage, "win", stage)
+        def is_breach(now: Position, at: Stage | None) -> Any:
+            return at is None or is_out(now) or (gadget.won(now) and self.onward(at)["win"][1])
 
         yield Question(plays, is_breach, False, self.remember, lambda _: [self.first])
         for demand, alone in product(table.get("possible", []), plays.one_by_one()):
             yield self.showing(demand, alone)
-        self.meaning.leaks += leaking(plays)
-        self.note_if_idle(plays)
+        self.meaning.leaks += plays.leaking()
+        # It says nothing unless a gadget could break each guarantee first, and some event shows.
+        kept = reach([self.first], lambda at: (to for to, r in self.onward(at).values() if not r))
+        breakable = {rule for stage in kept for _, rule in self.onward(stage).values()}
+        idle = {rule["name"] for rule in self.table.get("guarantees", [])} - breakable
+        self.meaning.vacuous["no gadget could break one of the guarantees"] = idle
+        quiet = plays.but(barred=lambda _, step: self.event(self.first, step))
+        events = {self.event(self.first, s) for p in quiet.positions() for s in plays.steps(p)}
+        is_seen = self.table.get("possible") or events & self.onward(self.first).keys()
+        self.meaning.vacuous["nothing is ever seen"] = not is_seen
 
     def starts(self) -> dict[str, Position]:
         """The first named state that fits, once the neighbours have locked or unlocked joints."""
         gadget, wanted = self.gadget, [self.as_it_starts(*port) for port in self.ports.items()]
         wanted += ["empty(outside)"] if "empty(outside)" in gadget.puzzle.atoms else []
-        ways = chain(*((f"{u} {w}", f"{w} {u}") for u, w, _ in self.joints.values()))
-        plays = [gadget.moves_in(f"outside {way} outside") for way in ways]
+        ways = (way for u, w, _ in self.joints.values() for way in permutations([u, w]))
+        plays = [gadget.moves_in(f"outside {one} {other} outside") for one, other in ways]
         for name in [*gadget.starts, *gadget.states] if all(wanted) else ():
             firsts = gadget.states[name].values()
             turned = reach(firsts, lambda p: chain(*(gadget.play(p, moves) for moves in plays)))
@@ -1127,18 +1161,17 @@ class Contract:
     def event(self, stage: Stage, step: Step) -> str:
         """At a joint, it depends on whose side the bubble is on."""
         for name, (u, w, by_w) in self.joints.items():
-            if IN in stage:
-                verbs = {f"{w}>{u}": "take", f"{u}>{w}": "release", f"outside>{w}": "leave"}
-                verbs |= {f"{w}>{by_w}": "leave"} if f"dip_in({name})" in stage else {}
-            else:
-                verbs = {f"{w}>{u}": "lock", f"{u}>{w}": "unlock", f"{by_w}>{w}": "enter"}
-                verbs |= {f"{w}>outside": "enter"} if f"dip_out({name})" in stage else {}
-            if verb := verbs.get(step.move.name.rstrip("*")):
+            ours = {f"{w}>{u}": "take", f"{u}>{w}": "release", f"outside>{w}": "leave"}
+            ours |= {f"{w}>{by_w}": "leave"} if f"dip_in({name})" in stage else {}
+            theirs = {f"{w}>{u}": "lock", f"{u}>{w}": "unlock", f"{by_w}>{w}": "enter"}
+            theirs |= {f"{w}>outside": "enter"} if f"dip_out({name})" in stage else {}
+            if verb := (ours if IN in stage else theirs).get(step.move.name.rstrip("*")):
                 return f"{verb} {name}"
         return f"{step.verb} {step.way}" if step.way in self.ports else ""
 
-    def _onward(self, stage: Stage) -> Iterator[tuple[str, Stage]]:
-        """Each event that the ports and the neighbours' promises allow, and the next stage."""
+    def _onward(self, stage: Stage) -> Iterator[tuple[str, tuple[Stage, Any]]]:
+        """For each event that ports and promises allow: the next stage, and a broken guarantee."""
+        yield "win", (stage, self.broken("guarantees", stage, "win", stage))
         for name, port in self.ports.items():
             for verb, old, new in map(str.split, CHANGES[port["kind"]]):
                 event, has_agent = f"{verb} {name}", port["kind"] != "signal"
@@ -1150,9 +1183,9 @@ class Contract:
                 is_due = not has_agent or (verb in ("take", "release", "leave")) == (IN in stage)
                 is_excused = IN not in stage and self.broken("promises", stage, event, after)
                 if f"{old}({name})" in stage and is_due and not is_excused:
-                    yield event, after
+                    yield event, (after, self.broken("guarantees", stage, event, after))
 
-    def _broken(self, key: str, before: Stage, event: str, after: Stage) -> Any:
+    def broken(self, key: str, before: Stage, event: str, after: Stage) -> Any:
         """The first promise or guarantee that the event breaks. `it` stands for each of `each`."""
 
         def atom(name: str, port: str = "") -> Test:
@@ -1172,11 +1205,9 @@ class Contract:
 
     def remember(self, stage: Stage, before: Position, step: Step) -> list[Stage | None]:
         """A play remembers its stage, or None once it has broken a guarantee."""
-        if not (event := self.event(stage, step)):
-            return [stage]
-        if (after := self.onward(stage).get(event)) is None:
-            return []
-        return [None if self.broken("guarantees", stage, event, after) else after]
+        event = self.event(stage, step)
+        after, rule = self.onward(stage).get(event, (None, None)) if event else (stage, None)
+        return [None] if rule else [] if after is None else [after]
 
     def showing(self, demand: Table, plays: Plays) -> Question:
         """It remembers its stage, the steps that are still to come, and the door of a visit."""
@@ -1204,30 +1235,14 @@ class Contract:
 
         return Question(plays, is_done, True, remember, lambda _: ready(self.first, steps))
 
-    def note_if_idle(self, plays: Plays) -> None:
-        """Some gadget could break each guarantee first, and this one shows some event."""
-
-        def verdicts(stage: Stage) -> list[tuple[Stage, Any]]:
-            events = [("win", stage), *self.onward(stage).items()]
-            return [(after, self.broken("guarantees", stage, e, after)) for e, after in events]
-
-        kept = reach([self.first], lambda stage: (to for to, rule in verdicts(stage) if not rule))
-        breakable = {rule for stage in kept for _, rule in verdicts(stage)}
-        idle = {rule["name"] for rule in self.table.get("guarantees", [])} - breakable
-        self.meaning.vacuous["no gadget could break one of the guarantees"] = idle
-        quiet = plays.but(barred=lambda _, step: self.event(self.first, step))
-        events = {self.event(self.first, s) for p in quiet.positions() for s in plays.steps(p)}
-        is_seen = events & self.onward(self.first).keys()
-        self.meaning.vacuous["nothing is ever seen"] = not (is_seen or self.table.get("possible"))
-
 
 # 7. The drawing -----------------------------------------------------------------------------------
 def is_valid(gadget: Gadget) -> bool:
     """Each vertex has at most three edges, and at most two of one colour. Stubs count."""
     is_open, edges = bool(gadget.puzzle.ways), gadget.puzzle.model.get("edges", [])
     ends = [(v, colour) for *pair, colour in edges for v in pair if v != "outside" or not is_open]
-    degrees, alike = Counter(vertex for vertex, _ in ends).values(), Counter(ends).values()
-    return "subway" in gadget.family and max(degrees, default=0) <= 3 and max(alike, default=0) <= 2
+    degrees, alike = Counter(vertex for vertex, _ in ends), Counter(ends)
+    return "subway" in gadget.family and all(degrees[v] <= 3 and alike[v, c] <= 2 for v, c in ends)
 
 
 def ring(order: list[str]) -> list[tuple[str, str]]:
@@ -1239,23 +1254,16 @@ def same_order(one: list[str], other: list[str], may_mirror: bool = True) -> boo
     return any(one == way[n:] + way[:n] for way in ways for n in range(len(way) + 1))
 
 
-def floor_of(gadget: Gadget) -> set[Square]:
-    """The squares that some move can change, and those that have stubs."""
-    floor = {square for square in squares(gadget.table) if gadget.puzzle.values[named(square)][1:]}
-    return floor | {square for _, _, square, _ in stubs(gadget.table)}
-
-
 def port_order(gadget: Gadget, gate: Table) -> list[str]:
     """The gates going round: as listed or, on a board, as one meets them along the floor's edge."""
     if "board" not in gadget.table or len({*gate.values()}) <= 3:
         return list(dict.fromkeys(gate.values()))
-    floor, ways = floor_of(gadget), {stub[2:]: stub[0] for stub in stubs(gadget.table)}
+    floor, ways = gadget.floor(), {stub[2:]: stub[0] for stub in stubs(gadget.table)}
 
-    def next_wall(wall: tuple[Square, str]) -> list[tuple[Square, str]]:
-        (square, out), along = wall, CLOCKWISE[wall[1]]
-        if (ahead := beside(square, along)) not in floor:
-            return [(square, along)]
-        return [(beside(ahead, out), BACK[along]) if beside(ahead, out) in floor else (ahead, out)]
+    def next_wall(wall: tuple[Square, Square]) -> list[tuple[Square, Square]]:
+        (square, out), along = wall, wall[1] * -1j
+        turns = [(square + along + out, -along), (square + along, out)] * (square + along in floor)
+        return [next((each for each in turns if each[0] in floor), (square, along))]
 
     walls = (wall for wall, _ in search([*ways][:1], next_wall))
     met = [gate[ways[wall]] for wall in walls if ways.get(wall) in gate]
@@ -1269,12 +1277,12 @@ def is_planar(gadget: Gadget, is_a_part: bool = False) -> bool:
     if gadget.family == "machine" or any("inward" in port for port in gadget.ports):
         return gadget.family == "machine"
     if "board" in gadget.table:
-        height, width = max(squares(gadget.table))
-        walls = {*product(range(height + 2), range(width + 2))} - floor_of(gadget)
-        outer = reach([(0, 0)], lambda at: walls & {*product(*((n - 1, n, n + 1) for n in at))})
-        if not all(beside(square, out) in outer for _, _, square, out in stubs(gadget.table)):
+        steps = [complex(*step) for step in product([-1, 0, 1], repeat=2)]
+        walls = {at + step for at in squares(gadget.table) for step in steps} - gadget.floor()
+        outer = reach([0], lambda at: walls & {at + step for step in steps})
+        if not all(mouth + out in outer for _, _, mouth, out in stubs(gadget.table)):
             return False
-        return is_a_part or same_order(port_order(gadget, gates(gadget, ways)), ways)
+        return is_a_part or same_order(port_order(gadget, gadget.gates(ways)), ways)
     if puzzle.machines:  # A part is a wheel, which can only be drawn with its ports in order.
         edges = [(f"at {place}", end) for end, place in puzzle.place.items()]
         wheels = {f"({n})": [f"{n}.{port}" for port in m.ports] for n, m in puzzle.machines.items()}
@@ -1287,7 +1295,7 @@ def is_planar(gadget: Gadget, is_a_part: bool = False) -> bool:
     edges += zip(wheels["the outside"], terminals, strict=True)
     edges += (edge for hub, rim in wheels.items() for edge in [*product([hub], rim), *ring(rim)])
     graph = {frozenset(edge) for edge in edges if edge[0] != edge[1]}
-    for drawing in gadget.folder.read("drawings.json"):
+    for drawing in gadget.read("drawings.json"):
         if is_embedding(drawing.get("around", {}), graph):
             return all(is_planar(figure, True) for figure in puzzle.figures.values())
         if is_kuratowski(drawing.get("paths", []), graph):
@@ -1307,30 +1315,37 @@ def is_embedding(around: Any, graph: set[frozenset[str]]) -> bool:
 
 
 def is_kuratowski(paths: list[list[str]], graph: set[frozenset[str]]) -> bool:
-    """Whether these are paths of the graph that meet only at their ends, to make K5 or K3,3."""
-    links = {frozenset((path[0], path[-1])) for path in paths}
+    """Whether these paths meet only at their ends, and are too many for Euler's formula."""
+    links = {frozenset((path[0], path[-1])) for path in paths if path[0] != path[-1]}
     corners, inner = {*chain(*links)}, [vertex for path in paths for vertex in path[1:-1]]
-    shapes = [set(combinations(corners, 2))] if len(corners) == 5 else []
-    for side in combinations(corners, 3) if len(corners) == 6 else ():
-        shapes.append(set(product(side, corners - {*side})))
+    has_triangle = any(one ^ other in links for one, other in combinations(links, 2))
     is_apart = len({*corners, *inner}) == len(corners) + len(inner)
     is_there = all(frozenset(edge) in graph for path in paths for edge in pairwise(path))
-    return is_apart and is_there and any(links == {*map(frozenset, shape)} for shape in shapes)
+    return is_apart and is_there and len(links) > (2 + has_triangle) * (len(corners) - 2) > 0
 
 
 # 8. Theorems --------------------------------------------------------------------------------------
-def confirm_theorem(table: Table, folder: "Folder") -> None:
+def confirm_theorem(table: Table, read: Reader) -> None:
     """Each link builds a machine out of the family, the given machines and those built before."""
     only_keys(table, "format name planar builds from links")
-    family = [each for each in table["from"] if isinstance(each, str)]
-    require({*family}.isdisjoint(FAMILIES.keys() - {"push-1"}), "it may choose its rules")
-    given = [Gadget(each["gadget"], folder) for each in table["from"] if each not in family]
-    starts = [Plays(each, {"from": each.named}).one_by_one() for each in given]
-    built, planar = [(p, gates(p.gadget)) for p in chain(*starts)], table.get("planar", True)
+    stock = [each if isinstance(each, dict) else {"game": each} for each in table["from"]]
+    games = [each["game"] for each in stock if "game" in each]  # Or the names of families.
+    require(not {"rules", "grid", "machine"} & {*map(str, games)}, "it may choose its rules")
+    given = [Gadget(each["gadget"], read) for each in stock if "game" not in each]
+    built = [(p, g.gates()) for g in given for p in Plays(g, {"from": g.named}).one_by_one()]
+    planar = table.get("planar", True)
 
     def is_built(gadget: Gadget, state: str | None) -> bool:
-        plays = from_states(gadget, state)
-        return not plays.assumed and any(matches(*each, plays, planar) for each in built)
+        """Whether it allows the same traversals as one of those, under some naming of its ports."""
+        plays, theirs = gadget.from_states(state), port_order(gadget, own := gadget.gates())
+        for one, gate in [] if plays.assumed else built:
+            ours = port_order(one.gadget, gate)
+            for order in map(list, permutations(ours)) if len(ours) == len(theirs) else ():
+                names = {way: order[theirs.index(port)] for way, port in own.items()}
+                both = unsimulated(one, gate, plays, names), unsimulated(plays, names, one, gate)
+                if (same_order(order, ours) or not planar) and none_found(both):
+                    return True
+        return False
 
     def is_supplied(gadget: Gadget, state: str | None) -> bool:
         if gadget.family != "system":
@@ -1338,15 +1353,17 @@ def confirm_theorem(table: Table, folder: "Folder") -> None:
             ways = gadget.unreserved.ways if planar else {}
             ports = [ways[way].port for way in port_order(gadget, {way: way for way in ways})]
             require(sum(a != b for a, b in ring(ports)) <= len({*ports}), "a port's ways lie apart")
-            return gadget.family in family[:1] or is_built(gadget, state)
+            keys = gadget.table.keys() & {"legend", "rules", "forced", "agent"}
+            game = {k: gadget.table[k] for k in keys} if gadget.family == "grid" else gadget.family
+            return game in games[:1] or is_built(gadget, state)
         recipe = gadget.table.get("states", {}).get(state or gadget.starts[0], {})
         only_keys(recipe, "parts")
         parts = [(p["gadget"], p["name"], p.get("state")) for p in gadget.table["parts"]]
         chosen = recipe.get("parts", {})
-        return all(is_supplied(Gadget(own, folder), chosen.get(n, s)) for own, n, s in parts)
+        return all(is_supplied(Gadget(own, read), chosen.get(n, s)) for own, n, s in parts)
 
     for link in table.get("links", []):
-        gadget = Gadget(link["gadget"], folder)
+        gadget = Gadget(link["gadget"], read)
         claim = claims_by_name(gadget.table)[link["claim"]]
         allowed = {"name", "simulates", "from", *["any_order"] * (not planar)}
         require({key for key in claim if claim[key]} <= allowed, "a link is narrowed")
@@ -1357,26 +1374,21 @@ def confirm_theorem(table: Table, folder: "Folder") -> None:
         require(any(is_supplied(gadget, state) for state in ours.plays.starts), "a part is missing")
         built.append((theirs.plays, theirs.gate or {}))
     only_keys(aim := table["builds"], "gadget name state")
-    require(is_built(Gadget(aim["gadget"], folder), aim.get("state")), "the chain falls short")
-
-
-def matches(one: Plays, gate: Table, other: Plays, planar: bool) -> bool:
-    """Whether they allow the same traversals, under some naming of the other's ports."""
-    ours, theirs = port_order(one.gadget, gate), port_order(other.gadget, gates(other.gadget))
-    for order in map(list, permutations(ours)) if len(ours) == len(theirs) else ():
-        names = {way: order[theirs.index(port)] for way, port in gates(other.gadget).items()}
-        both = unsimulated(one, gate, other, names), unsimulated(other, names, one, gate)
-        if (same_order(order, ours) or not planar) and none_found(both):
-            return True
-    return False
+    require(is_built(Gadget(aim["gadget"], read), aim.get("state")), "the chain falls short")
 
 
 # 9. Answers and folders ---------------------------------------------------------------------------
 def confirm_solution(gadget: Gadget, answer: Table) -> None:
-    """Play is from the file's `starts`, or else from its drawing."""
+    """Play is from the file's `starts`, or else its drawing. A push counts with the walk to it."""
     drawn, verdict, moves = (*gadget.puzzle.drawn.values(),), answer["verdict"], answer.get("moves")
     names = [name for name, each in gadget.states.items() if drawn in each.values()][:1]
-    winning = reaching(Plays(gadget, {"from": gadget.table.get("starts", names)}), gadget.won)
+    plays = Plays(gadget, {"from": gadget.table.get("starts", names)})
+    if gadget.family == "sokoban" and gadget.table.get("metric", "steps") != "steps":
+        require(gadget.table["metric"] == "pushes", "the metric is not known here", CannotTell)
+        walks = plays.but(barred=lambda _, step: "block" in step.move.sets.values())
+        pushes = plays.but(barred=lambda _, step: "block" not in step.move.sets.values())
+        plays.steps = lambda p: [*chain(*map(pushes.steps, walks.but(starts={"": p}).positions()))]
+    winning = Question(plays, lambda position, _: gadget.won(position))
     require((verdict == "solved") == (moves is not None), "the verdict does not fit the moves")
     least = {"unsolvable": inf, "none-within-bound": (answer.get("bound") or 0) + 1, "unknown": 0}
     if moves is not None:
@@ -1443,33 +1455,22 @@ def confirm_play(answer: Table, rivals: list[Question], others: list[Question]) 
     raise Rejected("the play does not show that, or is not the shortest")
 
 
-class Folder:
-    """One certificate."""
+def confirm(folder: Path) -> str:
+    def read(name: str) -> Any:
+        require((file := folder / name).is_file(), f"there is no {name}", CannotTell)
+        return (tomllib if name.endswith(".toml") else json).loads(file.read_text("utf-8"))
 
-    steps: Iterator[int]  # Those that are left.
-
-    def __init__(self, path: Path) -> None:
-        self.path, self.trusted = path, ""
-
-    def read(self, name: str) -> Any:
-        require((self.path / name).is_file(), f"there is no {name}", CannotTell)
-        if name == "model.json":
-            self.trusted = ", with the cells, moves and atoms of model.json"
-        text = (self.path / name).read_text("utf-8")
-        return tomllib.loads(text) if name.endswith(".toml") else json.loads(text)
-
-    def confirm(self) -> str:
-        manifest, table = self.read("certificate.json"), self.read("puzzle.toml")
-        is_known = manifest["format"] in (1, 2) and table.get("format", 1) == 1
-        require(is_known, "it has a later format", CannotTell)
-        command, answer = manifest["command"], manifest["answer"]
-        if command == "builds":
-            require([answer["claim"], answer["verdict"]] == [table["name"], "proved"], "no proof")
-            confirm_theorem(table, self)
-        else:
-            confirm = {"solve": confirm_solution, "check": confirm_claim}[command]
-            confirm(Gadget(table, self), answer)
-        return f"{answer.get('claim', 'the puzzle')}: {answer['verdict']}{self.trusted}"
+    manifest, table = read("certificate.json"), read("puzzle.toml")
+    is_known = manifest["format"] in (1, 2) and table.get("format", 1) == 1
+    require(is_known, "it has a later format", CannotTell)
+    command, answer = manifest["command"], manifest["answer"]
+    if command == "builds":
+        require([answer["claim"], answer["verdict"]] == [table["name"], "proved"], "no proof")
+        confirm_theorem(table, read)
+    else:
+        {"solve": confirm_solution, "check": confirm_claim}[command](Gadget(table, read), answer)
+    trusted = ", with the cells, moves and atoms of model.json" * (folder / "model.json").exists()
+    return f"{answer.get('claim', 'the puzzle')}: {answer['verdict']}{trusted}"
 
 
 def main(folder: str = ".", steps: str = "50_000_000") -> int:
@@ -1479,17 +1480,16 @@ def main(folder: str = ".", steps: str = "50_000_000") -> int:
     entries |= {top / entry["folder"]: entry for entry in run.get("answers", [])}
     entries |= {} if run.get("finished", True) else {top: {"missing": "the run was cut short"}}
     for path, entry in (entries or {top: {}}).items():
-        Folder.steps = iter(range(int(steps), 0, -1))
+        BUDGET["steps"] = iter(range(int(steps), 0, -1))
         try:
             require("missing" not in entry, entry.get("missing", ""), CannotTell)
             require(path.is_dir() or not entry, "the run lists it, and it is missing")
-            status, said = 0, f"confirmed   {path}: {Folder(path).confirm()}"
-        except Rejected as reason:
-            status, said = 1, f"rejected    {path}: {reason}"
-        except CannotTell as reason:
-            status, said = 3, f"cannot tell {path}: {reason}"
+            status, said = 0, f"confirmed   {path}: {confirm(path)}"
+        except Rejected as flaw:
+            status, said = 1, f"rejected    {path}: {flaw}"
         except Exception as error:  # The prover explains bad files. Here they only must not pass.
-            status, said = 3, f"cannot tell {path}: it cannot be read: {error!r}"
+            reason = error if isinstance(error, CannotTell) else f"it cannot be read: {error!r}"
+            status, said = 3, f"cannot tell {path}: {reason}"
         print(re.sub(r"[^ -~]", lambda odd: ascii(odd[0])[1:-1], said))
         statuses.append(status)
     return 1 if 1 in statuses else max(statuses)

@@ -30,16 +30,10 @@ class Assumption(NamedTuple):
 
 
 class Unplayable(NamedTuple):
-    """A named state whose definition breaks the rules.
-
-    The last of `moves` is not legal, from any of the `starts` that the state `origin` has.
-    """
+    """A named state whose definition breaks the rules."""
 
     name: str
     reason: str
-    origin: str | None
-    starts: tuple[State, ...]
-    moves: tuple[str, ...]
 
 
 class Change(NamedTuple):

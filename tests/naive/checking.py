@@ -12,7 +12,7 @@ from verify.certificates.models import model_file
 STEPS = 2_000_000
 
 
-class Unwritten(checker.Folder):
+class Unwritten:
     """What a certificate of this table would hold beside it."""
 
     def __init__(self, table):
@@ -31,9 +31,13 @@ class Unwritten(checker.Folder):
         return json.loads(drawings_file(gadget, "it")[name])
 
 
+def renew_steps():
+    checker.BUDGET["steps"] = iter(range(STEPS, 0, -1))
+
+
 def gadget_of(table, modelled_as=None):
-    checker.Folder.steps = iter(range(STEPS, 0, -1))
-    return checker.Gadget(table, Unwritten(modelled_as or table))
+    renew_steps()
+    return checker.Gadget(table, Unwritten(modelled_as or table).read)
 
 
 def drawn(gadget):

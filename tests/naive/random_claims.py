@@ -320,7 +320,7 @@ class Author:
         """Its own traversals, or those with one more or less. Ways may be told apart."""
         if other and "gadget" in other and not self.gadget.puzzle.model and self.chance(0.3):
             return deepcopy(other)
-        gate = checker.gates(self.gadget, self.gadget.ways if self.chance(0.3) else ())
+        gate = self.gadget.gates(self.gadget.ways if self.chance(0.3) else ())
         ports, resting = [*dict.fromkeys(gate.values())], list(plays.starts.values())[:1]
         lines = []
         for n, source in enumerate(resting):

@@ -19,7 +19,7 @@ import tomli_w
 import gadgetcheck
 from puzzles.files.order import UNORDERED
 from tests.naive.cases import MAIN, WITH_NAIVE_RULES, case, family_of, rewritten
-from tests.naive.checking import STEPS, drawn, gadget_of, has_doubts
+from tests.naive.checking import drawn, gadget_of, has_doubts, renew_steps
 from tests.naive.gadgets import ATOM, Gadget, arguments
 from tests.naive.gluing import Whole
 from tests.naive.rules import NAIVE_FAMILIES
@@ -94,7 +94,7 @@ def written_out(value, files):
 
 
 def fault(gadget, answer, may_be_unknown):
-    checker.Folder.steps = iter(range(STEPS, 0, -1))
+    renew_steps()
     try:
         if "claim" not in answer:
             return checker.confirm_solution(gadget, answer) or ""
