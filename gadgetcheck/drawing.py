@@ -6,8 +6,9 @@ from functools import partial
 
 from gadgetcheck import inputs, pictures
 from gadgetcheck.checking import check_claims, chosen_claims
+from gadgetcheck.explaining.showing import blocked_state
 from gadgetcheck.pictures.cell_map import map_beside, read_map
-from gadgetcheck.results import Result
+from gadgetcheck.results import Result, interest, page_of
 from gadgetcheck.running.settings import Settings
 from gadgetcheck.solving import Solution, solve
 from puzzles.errors import InputError, quoted, unknown
@@ -45,13 +46,14 @@ def draw(
     settings, is_directed = Settings(timeout=timeout).checked(), (state, moves) != (None, None)
     if (answer is not None) + is_directed + (claim is not None) > 1:
         raise InputError("an answer, a claim and a state or moves each choose the play; give one")
+    verdicts: dict[str, str] = {}
     if isinstance(thing, Solution | Result):
         gadget, source = thing.gadget, thing.file
     else:
         gadget = inputs.as_gadget(thing)
         source = gadget.source
         if claim is not None or (format == "html" and not is_directed):
-            answer = _find_play(gadget, claim, settings)
+            answer = _find_play(gadget, claim, settings, verdicts)
     cell_map = None
     if gadget is not None:
         puzzle = gadget.puzzle
@@ -60,18 +62,23 @@ def draw(
     write = partial(
         pictures.svg if format == "svg" else pictures.tikz, rotate=rotate or 0, bare=bare
     )
-    if answer is not None and format == "html":
+    if isinstance(answer, Result) and format == "html":
+        text = page_of(answer, verdicts, cell_map, rotate)
+    elif answer is not None and format == "html":
         text = answer.page(cell_map=cell_map, rotate=rotate)
     elif isinstance(answer, Solution):
         text = write(answer.gadget, answer.start_state, cell_map)
     elif answer is not None:
-        text = write(*_end_of(answer), cell_map, marks=answer.marks)
+        drawn, end, marks = _end_of(answer)
+        text = write(drawn, end, cell_map, marks=marks)
     else:
         assert gadget is not None
         start = _named_state(gadget, state)
         play = _listed(moves, gadget.puzzle) if isinstance(moves, str) else list(moves or ())
         if format == "html":
-            text = pictures.replay_page(gadget, start, play, cell_map=cell_map, rotate=rotate)
+            text = pictures.replay_page(
+                gadget, start, play, verdicts=verdicts, cell_map=cell_map, rotate=rotate
+            )
         else:
             text = write(
                 gadget, gadget.puzzle.replay(play, start) if is_directed else None, cell_map
@@ -100,14 +107,17 @@ def _listed(moves: str, puzzle: Puzzle) -> list[str]:
     return play
 
 
-def _end_of(result: Result) -> tuple[Gadget, State]:
+def _end_of(result: Result) -> tuple[Gadget, State, pictures.Marks]:
     """Where its play leads, or breaks the claim. One about a gadget's shape needs no play."""
     if result.moves is None and result.verdict != "refuted":
         raise InputError(f"{quoted(result.claim)} is {result.verdict}, with no play to draw")
     if result.gadget is None:
         raise InputError("this result has no play on a puzzle that can be drawn; write a page")
-    play = (result.moves or ())[: result._told.breaks_at]
-    return result.gadget, result.gadget.puzzle.replay(play, result.start_state)
+    start, play, marks = result.start_state, result.moves or [], result.marks
+    if blocked := blocked_state(result.gadget, result.claim):
+        start, play = blocked.side.start, [*blocked.side.moves]
+        marks = marks._replace(cells=blocked.cells, barred=blocked.side.barred)
+    return result.gadget, result.gadget.puzzle.replay(play[: result._told.breaks_at], start), marks
 
 
 def _named_state(gadget: Gadget, name: str | None) -> State:
@@ -123,18 +133,20 @@ def _named_state(gadget: Gadget, name: str | None) -> State:
     return states[name]
 
 
-def _find_play(gadget: Gadget, claim: str | None, settings: Settings) -> Solution | Result | None:
-    """The first counterexample or other refutation, the named claim's result, or a solution."""
+def _find_play(
+    gadget: Gadget, claim: str | None, settings: Settings, verdicts: dict[str, str]
+) -> Solution | Result | None:
+    """What goes wrong first, the named claim's result, or a solution. It fills in `verdicts`."""
     results = []
     if gadget.claims or claim is not None:
         for result, _ in check_claims(gadget, chosen_claims(gadget, claim), settings):
-            if result.verdict == "refuted" and result.moves is not None and result.gadget:
+            verdicts[result.claim] = result.verdict
+            if result.verdict == "refuted" and result.moves is not None:
                 return result
             results.append(result)
-    if refuted := [result for result in results if result.verdict == "refuted"]:
-        return refuted[0]
-    if claim is not None:
-        return min(results, key=lambda result: result.moves is None)
+    best = max(results, key=interest, default=None)
+    if best and (claim is not None or any(interest(best)[:2])):
+        return best
     if gadget.puzzle.goal is None or gadget.ports or gadget.assumptions:
         return None
     return solve(gadget, timeout=settings.timeout)

@@ -1,6 +1,6 @@
 """The verdict on a claim, as JSON, as text and as a page."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any
 
@@ -49,6 +49,7 @@ class Result:
     start_state: State | None = field(default=None, repr=False, compare=False)
     game: Game | None = field(default=None, repr=False, compare=False)
     _subject: Gadget | None = field(default=None, repr=False, compare=False)
+    _stated: Claim | None = field(default=None, repr=False, compare=False)
     _told: Explanation = field(default_factory=Explanation, repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
@@ -64,33 +65,7 @@ class Result:
 
     def page(self, *, cell_map: "MapData | None" = None, rotate: int | None = None) -> str:
         """A page of HTML that explains the verdict, and replays any witness or counterexample."""
-        from gadgetcheck.pictures import replay_page
-
-        if (gadget := self.gadget or self._subject) is None:
-            raise InputError("this result has no play on a puzzle that can be drawn")
-        # A specification cannot be drawn, so its play is only told, beside the gadget at rest.
-        game, play = (self.game, self.moves) if self.gadget else (None, None)
-        starts = (game or gadget.game()).starts
-        name = self.start if self.start in starts else next(iter(starts), None)
-        is_chosen = play is not None or len(starts) == 1
-        rows = [("start", name)] if name and name != "start" and is_chosen else []
-        rows += [*self._told.rows(), *(("warning", warning) for warning in self.warnings)]
-        is_broken = self.verdict == "refuted"
-        return replay_page(
-            gadget,
-            gadget.puzzle.start if name is None else starts[name],
-            play or [],
-            game=game,
-            heading=f"{self.claim}: {self.verdict}",
-            breaks_at=len(play[: self._told.breaks_at]) if is_broken and play is not None else None,
-            note=self.reason or self.scope,
-            cell_map=cell_map,
-            rotate=rotate,
-            marks=self._told.labels() if play is not None else {},
-            why=sorted(rows, key=lambda row: row[0] != "claim"),
-            other=(self.gadget and self._told.played_by) or "",
-            **self.marks._asdict(),
-        )
+        return page_of(self, {}, cell_map, rotate)
 
     def _repr_html_(self) -> str | None:
         from gadgetcheck.pictures import notebook_html
@@ -130,6 +105,38 @@ class Result:
         yield from wrapped(self.moves[shown:], INDENT + "  ")
 
 
+def interest(result: Result) -> tuple[bool, bool, bool]:
+    """For a page: a counterexample, then any other refutation, then a leak, and then a witness."""
+    has_play = result.moves is not None
+    is_leak = has_play and result.verdict == "unknown"
+    return result.verdict == "refuted", is_leak, has_play
+
+
+def page_of(
+    result: Result, verdicts: Mapping[str, str], cell_map: "MapData | None", rotate: int | None
+) -> str:
+    """`verdicts` are those of the gadget's other claims, as far as they are known."""
+    from gadgetcheck.explaining.showing import showing
+    from gadgetcheck.pictures.page.writing import page_showing
+
+    if (gadget := result._subject or result.gadget) is None:
+        raise InputError("this result has no play on a puzzle that can be drawn")
+    shown, told = showing(result, gadget, result._stated, result._told), result._told
+    rows = [("start", shown.start)] if shown.start and shown.start != "start" else []
+    rows += [*told.rows(), *shown.rows, *(("warning", warning) for warning in result.warnings)]
+    shown.rows = sorted(rows, key=lambda row: row[0] != "claim")
+    return page_showing(
+        shown,
+        heading=f"{result.claim}: {result.verdict}",
+        note=result.reason or result.scope,
+        marks=result.marks,
+        subject=gadget,
+        verdicts={result.claim: result.verdict, **verdicts},
+        cell_map=cell_map,
+        rotate=rotate,
+    )
+
+
 def _hanging(label: str, words: list[str]) -> list[str]:
     lines = wrapped(words, " " * len(label))
     return [label + line[len(label) :] for line in lines[:1]] + lines[1:]
@@ -165,6 +172,7 @@ def result_of(
     if gadget is not None:
         named = (each for each in gadget.claims if each.name == name)
         stated = next(named, None) if isinstance(claim, str) else claim
+        result._stated = stated
         result.gadget = player_of(gadget, stated, outcome.query)
         if stated is not None:
             result._told = explain(gadget, stated, outcome)

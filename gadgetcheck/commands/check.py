@@ -9,7 +9,7 @@ from gadgetcheck.checking import check_sources, kept
 from gadgetcheck.commands import options, status
 from gadgetcheck.commands.output import PROGRESS, not_written, refuse, say, warn
 from gadgetcheck.explaining.text import joined, puzzle_lines
-from gadgetcheck.results import Result
+from gadgetcheck.results import Result, interest
 from puzzles.errors import InputError
 from puzzles.model.gadget import Gadget
 from puzzles.text.saving import write_file
@@ -42,7 +42,7 @@ def run(arguments: Namespace) -> int:
                 statuses[status.OF_VERDICT[result.verdict]] += 1
                 say(json.dumps(result.to_json()) if arguments.json else result.text(said))
                 said.update(result.warnings)
-                shown = max(shown or result, result, key=_interest)
+                shown = max(shown or result, result, key=interest)
             elif not arguments.json:
                 say(_heading(news))
                 said.clear()
@@ -50,7 +50,7 @@ def run(arguments: Namespace) -> int:
         counts = (statuses[each] for each in (status.YES, status.NO, status.UNKNOWN))
         say("\n{} hold, {} refuted, {} unknown".format(*counts))
     if arguments.replay is not None:
-        if shown and any(_interest(shown)):
+        if shown and any(interest(shown)):
             write_file(arguments.replay, shown.page())
         else:
             not_written(arguments.replay, "no claim gave a play")
@@ -63,8 +63,3 @@ def _heading(gadget: Gadget) -> str:
         lines.append(f"  ports: {', '.join(port.name for port in gadget.ports)}")
     lines += [f"  assuming: {assumption.name}" for assumption in gadget.assumptions]
     return joined([*lines, ""])
-
-
-def _interest(result: Result) -> tuple[bool, bool]:
-    """A counterexample comes before a refutation that has none, and that before a witness."""
-    return result.verdict == "refuted", result.moves is not None and result.gadget is not None

@@ -68,6 +68,16 @@ def differences(puzzle: Puzzle, before: State, after: State) -> dict[int, str]:
     return phrases
 
 
+def as_they_are(puzzle: Puzzle, state: State, cells: Iterable[int]) -> list[str]:
+    """A phrase for each of these cells. Here too, an atom speaks for one that only counts."""
+    phrases = {c: f"{puzzle.cell_name(c)} is {puzzle.value_name(c, state[c])}" for c in cells}
+    counters = {cell for cell in phrases if puzzle.value_name(cell, state[cell]).isdecimal()}
+    for text, atom in _atoms_about_counts(puzzle) if counters else ():
+        if isinstance(atom, Is) and atom.variable in counters and holds(atom, state):
+            phrases[atom.variable] = f"{text} is true"
+    return list(phrases.values())
+
+
 def _atoms_about_counts(puzzle: Puzzle) -> Iterator[tuple[str, Condition]]:
     words, ends = Vocabulary(puzzle), [link[:2] for link in puzzle.graph() or ()]
     ways = [f"points({a}, {b})" for pair in ends for a, b in (pair, pair[::-1])]

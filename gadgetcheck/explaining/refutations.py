@@ -40,7 +40,7 @@ def explain(gadget: Gadget, claim: Claim, outcome: Outcome) -> Explanation:
     written, answer, query = claim.written, outcome.answer, outcome.query
     player = player_of(gadget, claim, query)
     told = Explanation(
-        _statement(claim),
+        statement_of(claim),
         written.get(claim.kind if claim.kind in ABOUT_A_PREDICATE else "when"),
         list(_assumptions(claim, outcome)),
         _closed(player or gadget, query.game if player and query else claim.game),
@@ -86,26 +86,26 @@ def _quote_the_contract(told: Explanation, claim: Claim, reason: str) -> None:
     for rule in contract.get(key, ()):
         if reason.endswith(quoted(rule.get("name", ""))):
             told.predicate = rule.get("always") or rule.get("when")
-            told.why = f"the contract says {_inline({k: rule[k] for k in rule if k != 'name'})}"
+            told.why = f"the contract says {inline({k: rule[k] for k in rule if k != 'name'})}"
             if key == "guarantees" and told.events:
                 told.why += f', and the last event at the ports is "{told.events[-1].text}"'
 
 
-def _statement(claim: Claim) -> str:
+def statement_of(claim: Claim) -> str:
     own = {key: value for key, value in claim.written.items() if key not in ("name", *NARROWING)}
-    text = ", ".join(f"{key} = {_inline(value)}" for key, value in own.items())
+    text = ", ".join(f"{key} = {inline(value)}" for key, value in own.items())
     return text if len(text) <= LONGEST_STATEMENT else f"{text[:LONGEST_STATEMENT]} ..."
 
 
-def _inline(value: Any) -> str:
+def inline(value: Any) -> str:
     """As it was written, with a file's name for what was read from that file."""
     if not isinstance(value, Mapping):
         return json.dumps(value, ensure_ascii=False, default=str)
     if "contract" in value:
-        return _inline(value["contract"])
+        return inline(value["contract"])
     keys = {"name": "file"} if "gadget" in value and "name" in value else {}
     pairs = (
-        f"{keys.get(key, key)} = {'{ ... }' if key == 'gadget' else _inline(inner)}"
+        f"{keys.get(key, key)} = {'{ ... }' if key == 'gadget' else inline(inner)}"
         for key, inner in value.items()
         if not (keys and key == "gadget")
     )
@@ -115,7 +115,7 @@ def _inline(value: Any) -> str:
 def _assumptions(claim: Claim, outcome: Outcome) -> Iterator[str]:
     for key in NARROWING:
         if key in claim.written:
-            yield f"{key} = {_inline(claim.written[key])}"
+            yield f"{key} = {inline(claim.written[key])}"
     if outcome.query is not None or outcome.vacuous:
         yield from (assumption.name for assumption in claim.assumptions)
 

@@ -151,7 +151,7 @@ def wish_of(specification: Specification, kind: str | None) -> Wish:
         raise InputError("it has a goal, and no search places one; remove the goal")
     if "assume" in specification.document:
         raise InputError("it has [[assume]], which no other gadget could share; write a contract")
-    for name, reason in specification.unplayable:
+    for name, reason, *_ in specification.unplayable:
         raise InputError(f"its state {name} cannot be played: {reason}; mend it")
     if isinstance(puzzle, ConstraintLogic) and puzzle.open_cells:
         raise InputError("a search compares from one start; give each open edge a direction")

@@ -7,11 +7,12 @@ from gadgetcheck.pictures.cars import rush_hour_scene, unit_scene
 from gadgetcheck.pictures.cell_map import CellMap
 from gadgetcheck.pictures.graphs import logic_scene, subway_scene
 from gadgetcheck.pictures.key import finished
-from gadgetcheck.pictures.machines import machine_scene
+from gadgetcheck.pictures.machines import machine_scene, present_scene
 from gadgetcheck.pictures.marks import Marks, add_marks
 from gadgetcheck.pictures.motion.boxes import states_scene
 from gadgetcheck.pictures.motion.systems import system_scene
 from gadgetcheck.pictures.scene import Scene, Subject
+from gadgetcheck.pictures.side_by_side import joined_scene
 from gadgetcheck.pictures.skeleton import vertices_scene
 from gadgetcheck.pictures.squares import squares_scene
 from puzzles.errors import InputError
@@ -27,7 +28,9 @@ OWN_LOOKS: dict[str, Callable[[Any, Subject], Scene]] = {
     "oriented-subway-shuffle": subway_scene,
     "ncl": logic_scene,
     "machine": system_scene,
-    "system": system_scene,
+    "system": lambda system, subject: system_scene(system, subject, _part_scene),
+    "joined-by-predicates": lambda puzzle, subject: joined_scene(puzzle, subject, _part_scene),
+    "specification": present_scene,
 }
 # Unless one state is asked for, these kinds are drawn in all their states.
 OVERVIEWS: dict[str, Callable[[Any], Scene]] = {
@@ -43,6 +46,7 @@ def scene_of(
     rotate: int = 0,
     bare: bool = False,
     marks: Marks | None = None,
+    titled: bool = True,
 ) -> Scene:
     puzzle = gadget.puzzle
     if rotate not in (0, 90, 180, 270):
@@ -57,8 +61,12 @@ def scene_of(
     scene = OWN_LOOKS.get(puzzle.kind, _from_layout)(puzzle, subject)
     if rotate and not scene.can_rotate:
         raise InputError("only graphs rotate: a board's moves name its rows and columns")
-    add_marks(scene, gadget, marks or Marks())
-    return finished(scene, _title(gadget, scene, state), bare)
+    add_marks(scene, gadget, marks or Marks(), state)
+    return finished(scene, _title(gadget, scene, state) * titled, bare)
+
+
+def _part_scene(gadget: Gadget, state: State) -> Scene:
+    return scene_of(gadget, state, bare=True)
 
 
 def _from_layout(puzzle: Puzzle, subject: Subject) -> Scene:

@@ -17,12 +17,16 @@ from gadgetcheck.pictures.scene import (
     Paint,
     Point,
     Scene,
+    Sprite,
+    Subject,
     Text,
     clipped,
     disc,
+    line,
     shifted,
 )
 from gadgetcheck.pictures.wires import along, arrow, loop, open_side, route
+from puzzles.model.conditions import equals
 from puzzles.model.specification import WIN, Specification
 
 PEN = Paint(None, "59616b", 0.025)
@@ -30,13 +34,45 @@ LABEL_SIZE, TAG_RADIUS, HEIGHT = 0.25, 0.2, 0.66
 # A label with more rows or columns than this moves to the key, as does one that finds no room.
 ROWS, COLUMNS = 3, 26
 SMALL = 8
+# A page does not draw a machine of more states than this beside a gadget.
+MOST_STATES = 40
+PRESENT = "8fdff0"
 # A source and a target, and the labels of the transitions between them.
 Pair = tuple[str, str]
 Labels = dict[Pair, list[str]]
 OPPOSITE = {"enter": "leave", "leave": "enter"}
 
 
+def is_crowded(machine: Specification) -> bool:
+    return sum("~" not in name for name in machine.names) > MOST_STATES
+
+
+def present_scene(machine: Specification, subject: Subject) -> Scene:
+    """The machine, with a halo round the state that it is in, or the arrow that it is on."""
+    scene, halos = _with_halos(machine)
+    onward = {step.source: step.target for step in machine.arrows.values()}
+    looks = {}
+    for value, name in enumerate(machine.names):
+        source, between, _ = name.partition("~")
+        target = value
+        while "~" in machine.names[target] and target in onward:
+            target = onward[target]
+        # An arrow that ends in a win is a loop.
+        end = machine.names[target].partition("~")[0]
+        looks[value] = halos.get((source, end) if between else name, ())
+        words = f"on its way from {source}" if between else f"state {name}"
+        scene.remarks.append((words, equals(0, value)))
+    # The halo lies under the whole drawing.
+    scene.pieces, scene.over = [Sprite(0, 0, looks, body=())], [*scene.under, *scene.over]
+    scene.under = []
+    return scene
+
+
 def machine_scene(machine: Specification) -> Scene:
+    return _with_halos(machine)[0]
+
+
+def _with_halos(machine: Specification) -> tuple[Scene, dict[str | Pair, Look]]:
     labels, reversible = _arrows_of(machine)
     names = dict.fromkeys([machine.first, *(name for pair in labels for name in pair)])
     captions = {name: Text(0, clipped(name, 24), 0.3) for name in names}
@@ -67,7 +103,14 @@ def machine_scene(machine: Specification) -> Scene:
     if reversible:
         scene.key.append(Entry(_arrow((-0.45, 0.45), True), "reversible: b → a undoes a → b", 0.9))
     scene.include([*scene.over, *scene.under])
-    return scene
+    halos: dict[str | Pair, Look] = {
+        name: (Box(at[name], 2 * halves[name] + 0.3 + 0.3j, HEIGHT / 2 + 0.15, Paint(PRESENT)),)
+        for name in names
+    }
+    for pair, wire in wires.items():
+        halos[pair] = (line(wire, Paint(None, PRESENT, 0.25, rounded=True)),)
+        halos.setdefault(pair[::-1], halos[pair])
+    return scene, halos
 
 
 def _arrow(wire: Line, reversible: bool) -> Look:

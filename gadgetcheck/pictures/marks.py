@@ -1,7 +1,8 @@
 """What is marked on any scene: a goal, the places that predicates speak of, and closed ports."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from gadgetcheck.pictures.blocks import outline
@@ -25,29 +26,33 @@ from gadgetcheck.pictures.scene import (
     shifted,
 )
 from gadgetcheck.pictures.wires import along
-from puzzles.model.conditions import Condition, Is, Join, Not, leaves
+from puzzles.model.conditions import Condition, Is, Join, Not, State, leaves
 from puzzles.model.gadget import Gadget
 from puzzles.model.open_puzzle import reserved_ways
+from puzzles.model.predicates import Atom, parse
 from puzzles.model.puzzle import Puzzle
+from puzzles.model.vocabulary import Vocabulary
 
-COLOUR, PORT = "e5239d", COLOURS["teal"]
-GOAL_PEN = Paint(None, COLOURS["red"], 0.04, (0.1, 0.06))
+COLOUR, PORT, RED = "e5239d", COLOURS["teal"], COLOURS["red"]
+GOAL_PEN = Paint(None, RED, 0.04, (0.1, 0.06))
 RESERVED = Paint(None, INK, 0.07, (0.07, 0.07))
 
 
 class Marks(NamedTuple):
     """`atoms` are as written, each with its meaning. `closed` names ports or their crossings.
 
-    `places` are names of vertices or squares, for what is wrong with the drawing itself.
+    `places` are names of vertices or squares, for what is wrong with the drawing itself. `barred`
+    names the ports or moves at which a play is stuck.
     """
 
     atoms: Sequence[tuple[str, Condition]] = ()
     cells: Collection[int] = ()
     closed: Collection[str] = ()
     places: Collection[str] = ()
+    barred: Collection[str] = ()
 
 
-def add_marks(scene: Scene, gadget: Gadget, marks: Marks) -> None:
+def add_marks(scene: Scene, gadget: Gadget, marks: Marks, state: State) -> None:
     _add_goal(scene, gadget.puzzle)
     # These are found first, since a ring that moves with a piece is a piece too.
     pieces = _spoken_of(scene, marks.atoms) + scene.pieces_of(set(marks.cells))
@@ -66,9 +71,34 @@ def add_marks(scene: Scene, gadget: Gadget, marks: Marks) -> None:
     if bars:
         scene.over += bars
         scene.key.append(Entry(_bar(0.18j), "closed", 0.2))
+    if points := [point for name in marks.barred for point in _where(scene, gadget, name, state)]:
+        cross = _cross((0.25 if scene.is_board else 0.16) * scene.zoom)
+        scene.ending += (shape for point in points for shape in shifted(cross, point))
+        scene.key.append(Entry(_cross(0.13), "blocked", 0.3))
     if gates := [scene.gates[way] for way in reserved_ways(gadget.puzzle) if way in scene.gates]:
         scene.over += (line((at - across, at + across), RESERVED) for at, across in gates)
         scene.key.append(Entry((line((-0.18j, 0.18j), RESERVED),), "reserved for checks", 0.2))
+
+
+def _where(scene: Scene, gadget: Gadget, name: str, state: State) -> list[Point]:
+    """The doors of a port, or else the middle of a move."""
+    ports = (port for port in gadget.ports if port.name == name)
+    ways = [name, *(way.name for port in ports for way in port.crossings)]
+    if doors := [scene.gates[way] for way in dict.fromkeys(ways) if way in scene.gates]:
+        # Off a board a door is small, and its name is close beyond it.
+        return [at if scene.is_board else at + across * 0.7j for at, across in doors]
+    points = [*scene.routes.get(name, ())]
+    points = points or [p for word in name.split(">") for p in scene.points_named(word)[:1]]
+    for step in () if points else islice(gadget.puzzle.first_steps(name), 1):
+        pieces = (each for each in scene.pieces_of(dict(step.sets)) if each.body)
+        points = [each.at + each.stride * state[each.variable] for each in pieces]
+    return [sum(points) / len(points)] if points else []
+
+
+def _cross(arm: float) -> Look:
+    arms = tuple((-arm * way, arm * way) for way in (1 + 1j, 1 - 1j))
+    pens = Paint(None, WHITE, 0.7 * arm, rounded=True), Paint(None, RED, 0.4 * arm, rounded=True)
+    return tuple(Path(arms, pen) for pen in pens)
 
 
 def _spoken_of(scene: Scene, predicates: Iterable[tuple[str, Condition]]) -> list[Sprite]:
@@ -151,9 +181,35 @@ def wanted(puzzle: Puzzle) -> list[tuple[int, int]]:
     for part in pending:
         if isinstance(part, Join) and part.every:
             pending += part.parts
-        elif isinstance(part, Is) and isinstance(part.values, frozenset) and len(part.values) == 1:
-            found.append((part.variable, min(part.values)))
+        found += _one_value(part)
     return [(cell, value) for cell, value in found if puzzle.value_name(cell, value) != "empty"]
+
+
+def _loosely_wanted(puzzle: Puzzle) -> Iterator[tuple[Atom, Condition]]:
+    """The atoms that the goal requires and that several values meet, such as "covers(A, r1c1)"."""
+    words = Vocabulary(puzzle, (puzzle.reach or {}).get("define"))
+    pending = [parse(puzzle.reach["goal"]["reach"])] if puzzle.reach else []
+    for part in pending:
+        if not isinstance(part, Atom):
+            pending += part.parts if part.keyword == "and" else ()
+        elif str(part) in words.definitions:
+            pending.append(parse(words.definitions[str(part)]))
+        elif part.arguments and "empty" not in (part.name, *part.arguments):
+            condition = words.meaning_of(part)
+            if not _one_value(condition):
+                yield part, condition
+
+
+def wanted_somewhere(puzzle: Puzzle) -> set[int]:
+    """The values that the goal asks for in any of several cells."""
+    parts = (leaf for _, condition in _loosely_wanted(puzzle) for leaf in leaves(condition))
+    return {value for leaf in parts for _, value in _one_value(leaf)}
+
+
+def _one_value(part: Condition | None) -> list[tuple[int, int]]:
+    if isinstance(part, Is) and isinstance(part.values, frozenset) and len(part.values) == 1:
+        return [(part.variable, min(part.values))]
+    return []
 
 
 def _add_goal(scene: Scene, puzzle: Puzzle) -> None:
@@ -165,6 +221,10 @@ def _add_goal(scene: Scene, puzzle: Puzzle) -> None:
     for piece in pieces:
         value = goal[piece.variable]
         scene.over += shifted([_rim(scene, piece, value)], piece.at + value * piece.stride)
+    names = (name for atom, _ in _loosely_wanted(puzzle) for name in atom.arguments)
+    for point in (point for name in names if scene.is_board for point in scene.points_named(name)):
+        pieces.append(Sprite(0, point, {}))
+        scene.over += shifted([_rim(scene, pieces[-1], 0)], point)
     sample = (
         (square(0, 0.32, GOAL_PEN._replace(width=0.03), 0.06 if scene.is_board else 0.16),)
         if pieces

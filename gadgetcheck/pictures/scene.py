@@ -118,7 +118,8 @@ class Entry(NamedTuple):
 
 @dataclass
 class Scene:
-    """Layers, from the bottom up. The replay page leaves out `still`, which shows one state only.
+    """Layers, from the bottom up. The replay page leaves out `still`, which shows one state only,
+    and keeps `ending` until the play breaks its claim.
 
     `zoom` is how much larger than usual the lettering round the picture must be.
     """
@@ -128,6 +129,7 @@ class Scene:
     pieces: list[Sprite] = field(default_factory=list)
     over: list[Shape] = field(default_factory=list)
     still: list[Shape] = field(default_factory=list)
+    ending: list[Shape] = field(default_factory=list)
     tiles: Tiles | None = None
     key: list[Entry] = field(default_factory=list)
     # The key's rows are the first length apart, and entries start at multiples of the second.
@@ -140,6 +142,11 @@ class Scene:
     # The looks of a vacant place, and of the bubble or agent that the page keeps in sight.
     empty: Look | None = None
     walker: Look | None = None
+    # If one cell says where the agent is: that cell, and the point for each of its values.
+    stands: tuple[int, Mapping[int, Point]] | None = None
+    # The words for looks, from which the page says what a move does, and for moves themselves.
+    names: dict[Look, str] = field(default_factory=dict)
+    words: dict[str, str] = field(default_factory=dict)
     # What the picture cannot show of a state, each with the condition under which it is so.
     remarks: list[tuple[str, Condition]] = field(default_factory=list)
     # What to say while the walker is in one of these cells.
@@ -173,7 +180,7 @@ class Scene:
         if self.tiles and self.tiles.blank is None:
             pieces = [*map(self.tiles.piece, range(self.tiles.cells)), *pieces]
         moving = [shape for piece in pieces for shape in piece.shapes(state[piece.variable])]
-        shapes = [*self.under, *moving, *self.over, *self.still]
+        shapes = [*self.under, *moving, *self.over, *self.still, *self.ending]
         return list(merged(sorted(shapes, key=lambda shape: isinstance(shape, Text))))
 
     def include(self, shapes: Iterable[Shape], margin: float = 0) -> None:

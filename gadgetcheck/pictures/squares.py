@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from gadgetcheck.pictures.blocks import block_looks, body_of
 from gadgetcheck.pictures.boards import DETAILED, RED, board_scene, grid_lines, ring, ruled, runs
-from gadgetcheck.pictures.marks import wanted
+from gadgetcheck.pictures.marks import wanted, wanted_somewhere
 from gadgetcheck.pictures.palette import COLOURS, agent, shade, square, styles
 from gadgetcheck.pictures.scene import (
     INK,
@@ -52,11 +52,12 @@ def squares_scene(puzzle: Puzzle, subject: Subject) -> Scene:
     names = dict(sorted((v, puzzle.value_name(c, v)) for c in named for v in puzzle.values(c)))
     if layout.agent is None:
         layout = layout._replace(agent=next((v for v in names if names[v] == "agent"), None))
-    special = {value for _, value in wanted(puzzle)}
+    special = {value for _, value in wanted(puzzle)} | wanted_somewhere(puzzle)
     looks = _looks(layout, names) | block_looks(layout.pieces, special)
     changing = {v for c in samples if len(puzzle.values(c)) > 1 for v in puzzle.values(c)}
     scene.empty, scene.walker = (), None if layout.agent is None else looks.get(layout.agent)
     scene.bodies = {looks[value]: body_of(piece.squares) for value, piece in layout.pieces.items()}
+    scene.names = {} if layout.pieces else {look: names[v] for v, look in looks.items() if look}
     if cells <= DETAILED:
         scene.under.append(grid_lines(height, width))
     if cells <= DETAILED or layout.pieces:

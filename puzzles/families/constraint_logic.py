@@ -243,8 +243,9 @@ class ConstraintLogic(Puzzle):
 
     def describe(self) -> tuple[str, list[str]]:
         minimums = [f"{vertex}={least}" for vertex, least in self.minimums.items()]
-        lists = ("free", sorted(self.free)), ("inflow", minimums)
-        size, lines = graph_text(self.vertices, self.edges, *lists)
+        beyond = self.free & {OUTSIDE}
+        lists = ("free", sorted(self.free - beyond)), ("inflow", minimums)
+        size, lines = graph_text({*self.vertices} - beyond, self.edges, *lists)
         return f"constraint logic, {size}" + f"; {self.flip} must turn" * bool(self.flip), lines
 
     def mutants(self, document: Mapping[str, Any]) -> Iterator[Mutant]:

@@ -118,19 +118,23 @@ class _States:
         )
         text = table.get("set", str)
         if not (bases := self.drawn() if origin is None else self.bases[origin]):
-            return self._give_up(name, f"it comes from {origin}, which cannot be played")
+            earlier = next(each for each in self.gadget.unplayable if each.name == origin)
+            reason = f"it comes from {origin}, which cannot be played"
+            return self._give_up(earlier._replace(name=name, reason=reason))
         if "play" in table and not moves:
             raise InputError("play lists no move; name one")
         if text is not None:
             return self.add(name, self._assigned(bases, text, table))
+        starts = tuple(bases)
         for number, move in enumerate(moves, 1):
             if not (bases := [s for base in bases for s in _played(puzzle, base, [move])]):
-                return self._give_up(name, f"move {number}, {move}, is not legal")
+                reason = f"move {number}, {move}, is not legal"
+                return self._give_up(Unplayable(name, reason, origin, starts, moves[:number]))
         return self.add(name, bases)
 
-    def _give_up(self, name: str, reason: str) -> None:
-        self.gadget.unplayable.append(Unplayable(name, reason))
-        self.bases[name], self.gadget.states[name] = [], {}
+    def _give_up(self, state: Unplayable) -> None:
+        self.gadget.unplayable.append(state)
+        self.bases[state.name], self.gadget.states[state.name] = [], {}
 
     def _assigned(self, bases: list[State], text: str, table: Table) -> list[State]:
         puzzle, fitting = self.puzzle, _fitting(self.puzzle, text)

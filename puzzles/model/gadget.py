@@ -30,10 +30,16 @@ class Assumption(NamedTuple):
 
 
 class Unplayable(NamedTuple):
-    """A named state whose definition breaks the rules."""
+    """A named state whose definition breaks the rules.
+
+    The last of `moves` is not legal, from any of the `starts` that the state `origin` has.
+    """
 
     name: str
     reason: str
+    origin: str | None
+    starts: tuple[State, ...]
+    moves: tuple[str, ...]
 
 
 class Change(NamedTuple):

@@ -24,7 +24,8 @@ def checked(tmp_path):
         sentences = [told["statement"], told["why"], told["advice"], *told["assumptions"]]
         page = unescape(result.page())
         for sentence in filter(None, (*sentences, *told["atoms"])):
-            assert " ".join(sentence.split()) in text and sentence in page
+            assert " ".join(sentence.split()) in text
+            assert sentence.replace(f"{tmp_path}/", "") in page
         return result, told
 
     return check

@@ -36,7 +36,8 @@ def followed(page, command, folder):
 
 def test_the_tutorial(command, tmp_path):
     assert followed("push-1.md", command, tmp_path) == [3, 0, 0, 1, 0, 0, 0, 0, 0]
-    assert {"leak.html", "diode.svg"} <= {path.name for path in tmp_path.iterdir()}
+    assert "leak d: something other than the agent" in (tmp_path / "leak.html").read_text()
+    assert ">track: start<" in (tmp_path / "diode.svg").read_text()
 
 
 def test_the_tutorial_on_papers(command, tmp_path):

@@ -23,18 +23,18 @@ def claims_of(gadget: Gadget) -> list[Claim]:
     """The file's claims, after one that fails for each state whose definition breaks the rules."""
     game = Game.of(gadget.puzzle)
     return [
-        *(Claim(_playable(s.name), "playable", game) for s in gadget.unplayable),
+        *(Claim(playable(s.name), "playable", game) for s in gadget.unplayable),
         *gadget.claims,
     ]
 
 
-def _playable(state: str) -> str:
+def playable(state: str) -> str:
     return f"the state {state} can be played"
 
 
 def plan(gadget: Gadget, claim: Claim, limits: Limits) -> Plan:
     if claim.kind == "playable":
-        reasons = {_playable(state.name): state.reason for state in gadget.unplayable}
+        reasons = {playable(state.name): state.reason for state in gadget.unplayable}
         planned = Plan(fault=reasons[claim.name])
     elif claim.kind == "valid_vertices":
         planned = Plan(fault=shape.invalid_vertices(gadget))

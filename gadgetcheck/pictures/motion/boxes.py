@@ -71,10 +71,11 @@ def seats(machine: Machine) -> dict[str, Seat]:
     return max((dict(zip(ports, turn, strict=False)) for turn in turns), key=merit, default={})
 
 
-def least_width(machine: Machine, name: str) -> float:
+def least_size(machine: Machine, name: str, inset: Point = 0) -> Point:
+    """`inset` is the size of what it must hold under its caption."""
     captions = [_caption(name, state).width + 0.3 for state in machine.states]
     labels = [2 * _label([state]).width + 0.9 for state in machine.states]
-    return max(1.5, *captions, *labels)
+    return complex(max(1.5, *captions, *labels, inset.real), BAND + inset.imag if inset else 0)
 
 
 @dataclass
@@ -135,9 +136,12 @@ class MachineBox:
             ways[each.source].setdefault(each.traversal, []).append(each.target)
         return ways
 
-    def look(self, state: str) -> Look:
+    def look(self, state: str, inset: Look = ()) -> Look:
+        """An `inset`, whose middle is at 0, takes the place of the arrows."""
         ways, sheet = self._ways[state], Sheet()
         shapes: list[Shape] = [_caption(self.name, state)._replace(at=self.heading)]
+        if inset:
+            return (*shapes, *shifted(inset, (self.low + self.high + BAND * 1j) / 2))
         for (one, other), wire in self._tunnels.items():
             sheet.add_wire(wire)
             if (one, other) not in ways and (other, one) not in ways:
@@ -156,14 +160,14 @@ class MachineBox:
         return tuple(shapes)
 
 
-def lone_box(machine: Machine, name: str = "", low: Point = 0) -> MachineBox:
+def lone_box(machine: Machine, name: str = "", low: Point = 0, inset: Point = 0) -> MachineBox:
     """A box of the least size."""
-    width, seated = least_width(machine, name), seats(machine)
+    least, seated = least_size(machine, name, inset), seats(machine)
     ports = {
-        port: low + complex(width * (side > 0), BAND + PITCH * (row + 0.5))
+        port: low + complex(least.real * (side > 0), BAND + PITCH * (row + 0.5))
         for port, (side, row) in seated.items()
     }
-    size = complex(width, BAND + PITCH * ((len(seated) + 1) // 2))
+    size = complex(least.real, max(least.imag, BAND + PITCH * ((len(seated) + 1) // 2)))
     return MachineBox(machine, name, low, low + size, ports)
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from gadgetcheck.pictures.motion.boxes import BAND, LONGEST_PORT, PITCH, least_width
+from gadgetcheck.pictures.motion.boxes import BAND, LONGEST_PORT, PITCH, least_size
 from gadgetcheck.pictures.motion.wiring import FRAME, Wiring
-from gadgetcheck.pictures.scene import Text, clipped
+from gadgetcheck.pictures.scene import Point, Text, clipped
 from puzzles.families.systems import System
 
 # The least distance between two lines.
@@ -18,7 +18,8 @@ def outer_name(port: str) -> Text:
     return Text(0, clipped(port, 24), 0.3, bold=True)
 
 
-def spread_out(wiring: Wiring, system: System) -> None:
+def spread_out(wiring: Wiring, system: System, insets: Sequence[Point]) -> None:
+    """`insets` are the sizes of what the parts' boxes must hold."""
     across: list[Span] = []
     down: list[Span] = []
     # The room that the names of ports take to the left of a line, and to the right.
@@ -27,7 +28,9 @@ def spread_out(wiring: Wiring, system: System) -> None:
     for number, (name, machine) in enumerate(system.parts):
         low, high = wiring.boxes[number + 1]
         rows = sorted({wiring.ports[number, port][0].imag for port in machine.ports})
-        across.append((low.real, high.real, least_width(machine, name)))
+        least = least_size(machine, name, insets[number])
+        across.append((low.real, high.real, least.real))
+        down.append((low.imag, high.imag, least.imag))
         down += [(low.imag, rows[0], BAND + GAP), *((*pair, PITCH) for pair in pairwise(rows))]
         room = 0.15 + max(Text(0, clipped(port, LONGEST_PORT), 0.2).width for port in machine.ports)
         left[low.real] = max(room, left.get(low.real, 0))

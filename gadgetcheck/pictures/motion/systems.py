@@ -1,9 +1,11 @@
 """A system of machines as a scene: boxes, wires, and the agent at the place where it stands."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil, sqrt
 
 from gadgetcheck.pictures.motion.boxes import MachineBox, key_of, lone_box, seats
+from gadgetcheck.pictures.motion.insets import Drawing, insets_of
 from gadgetcheck.pictures.motion.spacing import outer_name, spread_out
 from gadgetcheck.pictures.motion.wiring import FRAME, TooTangled
 from gadgetcheck.pictures.palette import agent
@@ -43,8 +45,8 @@ MOST_WIRED = 24
 class _Schematic:
     """The boxes, where the agent stands at each place, and each open port's end and way out."""
 
-    def __init__(self, system: System) -> None:
-        self.system, self.scene = system, Scene()
+    def __init__(self, system: System, insets: Sequence[Point]) -> None:
+        self.system, self.scene, self.insets = system, Scene(), insets
         self.boxes: list[MachineBox] = []
         self.stands: dict[int, Point] = {}
         self.doors: dict[str, tuple[Point, Point]] = {}
@@ -70,11 +72,12 @@ class _Schematic:
 
     def _numbered(self) -> None:
         parts = self.system.parts
-        sizes = [lone_box(part.machine, part.name).high for part in parts]
+        sizes = [lone_box(m, name, 0, self.insets[n]).high for n, (name, m) in enumerate(parts)]
         width, height = max(s.real for s in sizes) + 3, max(s.imag for s in sizes) + 0.6
         for number, (name, machine) in enumerate(parts):
             row, column = divmod(number, ceil(sqrt(len(parts))))
-            self.boxes.append(lone_box(machine, name, complex(column * width, row * height)))
+            low = complex(column * width, row * height)
+            self.boxes.append(lone_box(machine, name, low, self.insets[number]))
         for number, place in enumerate(self.system.places):
             text = Text(0, clipped(" ".join(place.open) or f"#{number + 1}", 7), 0.22, bold=True)
             for end, way in (self._lead(*each) for each in self.system.ends_at(number)):
@@ -92,7 +95,7 @@ class _Schematic:
         ]
         seated = [seats(part.machine) for part in system.parts]
         wiring = wired(seated, [each for each in ends if len(each) > 1], list(system.ports))
-        spread_out(wiring, system)
+        spread_out(wiring, system, self.insets)
         for number, (name, machine) in enumerate(system.parts):
             ports = {port: wiring.ports[number, port][0] for port in machine.ports}
             self.boxes.append(MachineBox(machine, name, *wiring.boxes[number + 1], ports))
@@ -112,11 +115,16 @@ class _Schematic:
                 self.stands[number] = wire[0] if place[-1][0] == FRAME else (start + end) / 2
 
 
-def system_scene(system: System, subject: Subject) -> Scene:
-    drawing = _Schematic(system)
+def system_scene(system: System, subject: Subject, draw: Drawing | None = None) -> Scene:
+    """With `draw`, a part that is a board or a graph is drawn as that."""
+    insets = insets_of(system, draw)
+    drawing = _Schematic(system, [each.size for each in insets])
     scene, boxes, stands = drawing.scene, drawing.boxes, drawing.stands
     for number, box in enumerate(boxes):
-        looks = dict(enumerate(map(box.look, box.machine.states)))
+        looks = {
+            value: box.look(state, insets[number].looks.get(state, ()))
+            for value, state in enumerate(box.machine.states)
+        }
         scene.under.append(box.outline())
         scene.pieces.append(Sprite(number, 0, looks, body=(box.heading - 0.5, box.heading + 0.5)))
         scene.over += [*box.dots(), *(box.port_names(0.2) if box.name else ())]
@@ -135,8 +143,13 @@ def system_scene(system: System, subject: Subject) -> Scene:
     for move, (part, (entry, exit)) in system.traversed.items():
         tunnel = scene.grips[move] = boxes[part].tunnel(entry, exit)
         scene.routes[move] = tunnel[0], tunnel[-1]
+        if insets[part].looks:  # It shows no tunnels, so the reader clicks where to come out.
+            scene.grips[move] = tunnel[-1:]
+        if state := move.partition(":")[2]:
+            scene.words[move] = f"to the state {state}"
     standing = {number: tuple(shifted(AGENT, point)) for number, point in stands.items()}
     scene.pieces.append(Sprite(system.agent, 0, standing, body=()))
+    scene.stands = system.agent, stands
     named = {str(end): place for end, place in system.place_of.items()} | system.ports
     scene.spots = {name: [stands[place]] for name, place in named.items()}
     scene.remarks += [
@@ -144,8 +157,9 @@ def system_scene(system: System, subject: Subject) -> Scene:
         for number, place in enumerate(system.places)
     ]
     scene.include([*scene.under, *scene.over])
-    scene.key = key_of(
-        shape for each in scene.pieces for look in each.looks.values() for shape in look
+    plain = (
+        piece.looks for piece, inset in zip(scene.pieces, insets, strict=False) if not inset.looks
     )
+    scene.key = key_of(shape for looks in plain for look in looks.values() for shape in look)
     scene.key += [Entry(SEAL, "sealed", 0.2)] * bool(sealed)
     return scene

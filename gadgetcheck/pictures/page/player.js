@@ -4,98 +4,113 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
 const game = new Game(data.game);
 const view = new View(byId("picture"), data.scene, game.state);
-// How far from a piece's middle the reader can take hold of it.
-const GRIP = data.scene.isBoard ? 0.5 : 0.32;
-const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+// The most milliseconds that one step takes to show, and that all of a move's steps do.
+const [STEP_TIME, MOVE_TIME] = [160, 2000];
 
-// A step has `changes`, and either the name of a `move` or that of a state that was `picked`.
-// Each step played keeps the values that it overwrote, so no move needs an inverse.
+// Each entry is a move, or else has the `changes` that lead to a state that was `picked`. It keeps
+// the values that it overwrote, so no move needs an inverse. A move without a name is a wait.
 const played = [];
 const undone = [];
 const changed = new Set();
 let at = 0;
 let timer = null;
-let options = null;
+let known = null;
 
-const ownSteps = () => played.slice(at);
+const ownMoves = () => played.slice(at);
 
 function assign(changes) {
   for (const [cell] of changes) changed.add(cell);
-  options = null;
-  return game.apply(changes);
+  known = null;
+  return apply(game.state, changes);
 }
 
-function push(step) {
-  const reach = step.picked === undefined ? reachOf(view, game.state, step) : null;
-  played.push({ ...step, reach, back: assign(step.changes) });
-  return reach?.slides ?? [];
+/** Returns the frames that show it: one for what the player does, and one for each forced step. */
+function push(entry) {
+  const frames = [entry.changes, ...(entry.forced ?? [])].map((changes, number) => {
+    const reach = entry.move ? reachOf(view, game.state, { move: number ? "" : entry.move, changes }) : null;
+    return { changes, reach, slides: reach?.slides, back: assign(changes) };
+  });
+  played.push({ ...entry, frames, reach: frames[0].reach });
+  return frames;
 }
 
 function pop() {
-  const { reach, back } = played.pop();
-  assign(back);
-  return reach?.slides.map(([from, to]) => [to, from]) ?? [];
+  const { frames } = played.pop();
+  const changes = together(...frames.map(({ back }) => back).reverse());
+  assign(changes);
+  const slides = frames.length > 1 ? [] : frames[0].slides?.map(([from, to]) => [to, from]);
+  return [{ changes, slides }];
 }
 
 /** Go to a moment of the play, and forget the reader's own moves. */
 function seek(moment) {
   const target = Math.max(0, Math.min(data.moves.length, moment));
-  const slides = [];
-  while (played.length > Math.min(at, target)) slides.push(pop());
-  while (played.length < target) slides.push(push(game.stepOfPlay(played.length)));
+  const made = [];
+  while (played.length > Math.min(at, target)) made.push(pop());
+  while (played.length < target) made.push(push(game.moveOfPlay(played.length)));
   at = target;
   undone.length = 0;
-  render(slides.length === 1 ? slides[0] : null);
+  render(made.length === 1 ? made[0] : null);
 }
 
-function tryStep(step) {
+function tryMove(move) {
   pause();
+  if (move.barred) return say(`${move.move} is forbidden: ${move.barred}`, move.from);
   undone.length = 0;
-  render(push(step));
+  render(push(move));
 }
 
-function pick([name, differences]) {
-  const state = game.startWith(differences);
+function pick(number) {
+  const state = game.startWith(data.names[number][1]);
   const changes = Array.from(state, (value, cell) => [cell, value]);
-  tryStep({ picked: name, changes: changes.filter(([cell, value]) => value !== game.state[cell]) });
+  tryMove({ picked: number, changes: changes.filter(([cell, value]) => value !== game.state[cell]) });
 }
 
 function stepBack() {
-  if (!ownSteps().length) return seek(at - 1);
+  if (!ownMoves().length) return seek(at - 1);
   undone.push(played.at(-1));
   render(pop());
 }
 
 function stepOn() {
   if (undone.length) render(push(undone.pop()));
-  else if (!ownSteps().length) seek(at + 1);
+  else if (!ownMoves().length) seek(at + 1);
 }
 
-/** The legal moves and where they are, worked out only when someone asks. */
-function legal() {
-  options ??= game.options().map((step) => ({ ...step, ...reachOf(view, game.state, step) }));
-  return options;
+/**
+ * The moves from here, barred ones too, and where they are. They are worked out only when someone
+ * asks. If there are too many to list, these are the ones of the pieces nearest to a `point`.
+ */
+function options(point) {
+  const located = (move) => ({ ...move, ...reachOf(view, game.state, move) });
+  known ??= { moves: game.moves().map(located), isWhole: game.knowsAll, isCut: game.isCut };
+  if (!known.isCut || !point) return known.moves;
+  const gap = (cell) => apart(placed(view.pieceOf(cell), game.state[cell]), point);
+  const leaders = game.leaders().filter((cell) => view.pieceOf(cell));
+  leaders.sort((one, other) => gap(one) - gap(other));
+  if (known.nearest !== leaders[0]) known.near = game.moves(leaders).map(located);
+  known.nearest = leaders[0];
+  return known.near;
 }
 
 /** The point to keep in sight: a lone bubble or agent, or else where something happens. */
 function focus() {
-  if (view.walkers.size === 1) return view.walkerPoints()[0];
-  return played.at(-1)?.reach?.to ?? legal()[0]?.to;
+  const walkers = view.walkerPoints();
+  return walkers.length === 1 ? walkers[0] : played.at(-1)?.reach?.to ?? options()[0]?.to;
 }
 
-/** `slides` is null unless a single move led here. The view must not follow a dragged piece. */
-function render(slides, follows = true) {
-  const milliseconds = slides && !calm ? Math.min(160, 800 / byId("speed").value) : 0;
-  view.show(game.state, changed, slides ?? [], milliseconds);
+/** `frames` is null unless a single move led here. The view must not follow a dragged piece. */
+function render(frames, follows = true) {
+  const time = frames ? Math.min(STEP_TIME, 800 / byId("speed").value, MOVE_TIME / frames.length) : 0;
+  const whole = { changes: Array.from(changed, (cell) => [cell, game.state[cell]]) };
+  view.run(time >= 10 ? frames : [whole], time, () => {
+    view.mark(played.at(-1)?.reach);
+    if (follows && view.isZoomed && focus()) view.follow(focus());
+  });
   changed.clear();
-  const reach = played.at(-1)?.reach;
-  const last = reach ? [[reach.from, reach.to]] : [];
-  const walkers = view.walkers.size <= 3 ? view.walkerPoints().map((point) => [point]) : [];
-  view.highlight("last", last, 1.6 * GRIP);
-  view.highlight("beacon", walkers.length ? walkers : last, 2 * GRIP);
-  // A large board is drawn so plainly that an empty cell has no look of its own.
-  view.highlight("bubble", data.scene.looks[data.scene.walker] === "" ? walkers : [], 0.7);
-  if (follows && view.frame !== data.scene.frame && focus()) view.follow(focus());
+  const culprit = ownMoves().length ? undefined : view.pieceOf(data.culprit[at])?.at;
+  view.highlight("culprit", culprit ? [[culprit]] : [], 2 * view.grip);
+  showOther(time);
   describe();
   offer([]);
 }
@@ -110,11 +125,13 @@ function pause() {
 
 function play() {
   if (timer || !data.moves.length) return pause();
+  if (ownMoves().length) return say("To play on, first take back your own moves (Escape).");
   const tick = () => {
     const speed = Number(byId("speed").value);
     const stride = Math.ceil(speed / 30);
     const stop = at < data.breaksAt ? data.breaksAt : data.moves.length;
     timer = setTimeout(tick, (1000 * stride) / speed);
+    if (view.pending.length) return;
     seek(Math.min(stop, at + stride));
     if (at === stop) pause();
   };

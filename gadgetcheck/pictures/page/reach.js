@@ -1,6 +1,7 @@
 // Where a move is in the picture, worked out from what it changes and how that is drawn.
 // A reach has `grips`, the strokes by which the reader takes hold of the move; `from` and `to`;
-// `shift`, how far the piece goes; and `slides`, a pair of points for each thing that moves.
+// `shift`, how far the piece goes; `slides`, a pair of points for each thing that moves; and
+// perhaps `words`, which tell it from another move that goes the same way.
 
 const plus = ([x, y], [dx, dy]) => [x + dx, y + dy];
 const minus = ([x, y], [dx, dy]) => [x - dx, y - dy];
@@ -59,9 +60,11 @@ function cellsReach(view, state, changes, named) {
   const gone = changes.map(([cell]) => thing(cell, state[cell])).filter(isSeen);
   const come = changes.map(([cell, value]) => thing(cell, value)).filter(isSeen);
   gone.sort((one, other) => (other.look === view.scene.walker) - (one.look === view.scene.walker));
+  const lost = [];
   const slides = gone.flatMap(({ at, look }) => {
     const twin = come.findIndex((other) => other.look === look);
-    return twin < 0 ? [] : [[at, come.splice(twin, 1)[0].at]];
+    if (twin < 0) lost.push(look);
+    return twin < 0 ? [] : [[at, come.splice(twin, 1)[0].at, look]];
   });
   const points = changes.map(([cell]) => view.pieceOf(cell).at);
   const from = named[0] ?? slides[0]?.[0] ?? gone[0]?.at ?? points[0];
@@ -69,5 +72,21 @@ function cellsReach(view, state, changes, named) {
   const to = named.at(-1) ?? slides[0]?.[1] ?? other ?? from;
   const body = view.bodies.get(gone.find(({ at }) => same(at, from))?.look) ?? [[0, 0]];
   const grips = body.map((offset) => [plus(from, offset)]);
-  return { grips, from, to, shift: same(from, to) ? null : minus(to, from), slides };
+  const reach = { grips, from, to, shift: same(from, to) ? null : minus(to, from), slides };
+  return { ...reach, words: view.names.size ? inWords(view, reach, lost, come) : "" };
+}
+
+/** Such as "left, pulling block". `lost` are the looks that vanish, and `made` the new things. */
+function inWords({ names, scene }, { from, to, shift, slides }, lost, made) {
+  const way = ([x, y]) => [y < 0 && "up", y > 0 && "down", x < 0 && "left", x > 0 && "right"];
+  const heading = (vector) => way(vector).filter(Boolean).join(" and ");
+  const told = slides.map(([start, end, look], number) => {
+    const name = names.get(look);
+    if (look === scene.walker) return heading(minus(end, start));
+    if (number && shift && same(start, to)) return `pushing ${name}`;
+    if (number && shift && same(end, from)) return `pulling ${name}`;
+    return `${name} ${heading(minus(end, start))}`;
+  });
+  told.push(...lost.map((look) => `removing ${names.get(look)}`));
+  return [...told, ...made.map(({ look }) => `making ${names.get(look)}`)].join(", ");
 }

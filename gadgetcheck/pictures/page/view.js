@@ -1,12 +1,16 @@
 // Shows a state by choosing among looks that were drawn in Python. Points are in the scene's units.
 
-// In a frame narrower than this, a bubble or a move can be seen without a beacon.
+// In a scene narrower than this, a move can be seen without a beacon.
 const CLOSE = 40;
+
+const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 class View {
   constructor(svg, scene, state) {
-    Object.assign(this, { svg, scene, shown: state.slice(), pieces: new Map() });
-    for (const table of ["routes", "grips", "bodies", "spots"]) {
+    Object.assign(this, { svg, scene, shown: state.slice(), pieces: new Map(), pending: [] });
+    // How far from a piece's middle the reader can take hold of it.
+    this.grip = scene.isBoard ? 0.5 : 0.32;
+    for (const table of ["routes", "grips", "bodies", "spots", "names", "words"]) {
       this[table] = new Map(scene[table]);
     }
     for (let cell = 0; this.isTile(cell) && !scene.tiles.blank; cell++) {
@@ -20,7 +24,7 @@ class View {
 
   add(layer) {
     const element = document.createElementNS(this.svg.namespaceURI, "g");
-    return this.svg.getElementById(layer).appendChild(element);
+    return this.svg.querySelector(`.${layer}`).appendChild(element);
   }
 
   translation(point) {
@@ -55,6 +59,8 @@ class View {
   }
 
   walkerPoints() {
+    const { stands } = this.scene;
+    if (stands) return [stands.points[this.shown[stands.cell]]].filter(Boolean);
     return [...this.walkers].map((cell) => this.pieceOf(cell).at);
   }
 
@@ -67,6 +73,20 @@ class View {
     return this.addPiece(cell, at, looks);
   }
 
+  /** The tile under a point, if something stands on it. */
+  occupied([x, y]) {
+    const cell = Math.floor(y) * this.scene.tiles?.columns + Math.floor(x);
+    const isOnBoard = x >= 0 && y >= 0 && x < this.scene.tiles?.columns && this.isTile(cell);
+    const look = isOnBoard ? this.lookOf(cell, this.shown[cell]) : undefined;
+    return look !== undefined && look !== this.scene.empty ? cell : null;
+  }
+
+  /** Lift what stands here out of the background, so that a highlight can lie under it. */
+  raise(point) {
+    const cell = this.occupied(point);
+    if (cell !== null && !this.pieces.has(cell)) this.paint(this.addTile(cell), this.shown[cell]);
+  }
+
   paint(piece, value) {
     const look = piece.looks[piece.stride ? 0 : value];
     if (look !== piece.look) piece.element.innerHTML = this.scene.looks[look] ?? "";
@@ -75,18 +95,31 @@ class View {
     piece.element.style.transform = this.translation(piece.now);
   }
 
-  /** Redraw the cells given. A piece that one of `slides` brought there glides in. */
-  show(state, cells, slides, milliseconds) {
-    for (const cell of cells) {
-      if (this.shown[cell] === state[cell]) continue;
-      this.shown[cell] = state[cell];
-      this.walkers[this.isWalker(cell, state[cell]) ? "add" : "delete"](cell);
+  /** Show frames one after another, and call `then` after each. Earlier ones are cut short. */
+  run(frames, milliseconds, then) {
+    clearTimeout(this.timer);
+    for (const frame of this.pending) this.show(frame, 0);
+    const next = () => {
+      this.show(this.pending.shift(), milliseconds);
+      then();
+      if (this.pending.length) this.timer = setTimeout(next, milliseconds);
+    };
+    this.pending = [...frames];
+    next();
+  }
+
+  /** Redraw the cells that change. A piece that one of `slides` brought there glides in. */
+  show({ changes, slides = [] }, milliseconds) {
+    for (const [cell, value] of changes) {
+      if (this.shown[cell] === value) continue;
+      this.shown[cell] = value;
+      this.walkers[this.isWalker(cell, value) ? "add" : "delete"](cell);
       if (this.isTile(cell) && !this.pieces.has(cell)) this.addTile(cell);
       for (const piece of this.pieces.get(cell) ?? []) {
         const before = piece.now;
-        this.paint(piece, state[cell]);
+        this.paint(piece, value);
         const from = piece.stride ? before : slides.find(([, to]) => same(to, piece.at))?.[0];
-        if (from && milliseconds) this.glide(piece, from, milliseconds);
+        if (from && milliseconds && !calm) this.glide(piece, from, milliseconds);
       }
     }
   }
@@ -101,14 +134,26 @@ class View {
   highlight(kind, strokes, width) {
     const spell = (point) => point.map((length) => length * this.scene.unit).join(" ");
     const steps = strokes.map((points) => `M${[points[0], ...points].map(spell).join("L")}`);
-    const path = this.svg.getElementById(kind);
+    const path = this.svg.querySelector(`.${kind}`);
     path.setAttribute("d", steps.join(""));
     path.setAttribute("stroke-width", width * this.scene.unit);
   }
 
+  /** Mark the last move, and where to look: at the bubbles or the agent, or from afar at the move. */
+  mark(reach) {
+    const last = reach ? [[reach.from, reach.to]] : [];
+    const walkers = this.walkers.size <= 3 ? this.walkerPoints().map((point) => [point]) : [];
+    const isFar = Math.max(this.scene.frame[2], this.scene.frame[3]) >= CLOSE;
+    this.highlight("last", last, 1.6 * this.grip);
+    this.highlight("beacon", walkers.length || !isFar ? walkers : last, 0);
+  }
+
+  get isZoomed() {
+    return this.frame !== this.scene.frame;
+  }
+
   look(frame) {
     this.frame = frame;
-    this.svg.classList.toggle("close", Math.max(frame[2], frame[3]) < CLOSE);
     this.svg.setAttribute("viewBox", frame.map((length) => length * this.scene.unit).join(" "));
   }
 
@@ -124,9 +169,15 @@ class View {
     this.look([cx - (cx - x) / factor, cy - (cy - y) / factor, width / factor, height / factor]);
   }
 
-  pan([dx, dy]) {
-    const [x, y, width, height] = this.frame;
-    this.look([x + dx, y + dy, width, height]);
+  /** The middle of the view stays within the scene, so that the picture cannot be lost. */
+  pan(by) {
+    if (!this.isZoomed) return;
+    const [whole, size] = [this.scene.frame, this.frame.slice(2)];
+    const corner = plus(this.frame, by).map((length, axis) => {
+      const least = whole[axis] - size[axis] / 2;
+      return Math.max(least, Math.min(least + whole[axis + 2], length));
+    });
+    this.look([...corner, ...size]);
   }
 
   /** Bring a point back into sight if it has left it. */
@@ -134,7 +185,7 @@ class View {
     const [x, y, width, height] = this.frame;
     const [dx, dy] = minus(point, [x + width / 2, y + height / 2]);
     const hidden = Math.abs(dx) > 0.45 * width || Math.abs(dy) > 0.45 * height;
-    if (hidden && this.frame !== this.scene.frame) this.pan([dx, dy]);
+    if (hidden) this.pan([dx, dy]);
   }
 
   /** The point of the scene that lies under a point of the window. */

@@ -1,4 +1,5 @@
 import random
+import re
 import shutil
 from itertools import combinations
 from xml.etree import ElementTree
@@ -7,7 +8,10 @@ import pytest
 
 from gadgetcheck.assembly.loading import load_gadget
 from gadgetcheck.assembly.reading import read_gadget
+from gadgetcheck.explaining.showing import Showing
+from gadgetcheck.explaining.sides import Side
 from gadgetcheck.inputs import as_gadget
+from gadgetcheck.pictures.page.writing import page_showing
 from gadgetcheck.pictures.to_svg import UNIT
 from gadgets import LIBRARY
 from puzzles.families.rush_hour import Car, RushHour
@@ -87,6 +91,33 @@ moves = [
   "switch:lamp: lamp=off b=empty|red -> lamp=on", "switch:lamp: lamp=on -> lamp=off",
 ]
 """,
+    "gravity": """puzzle = "grid"
+legend = { "@" = "agent", "$" = "block", "." = "empty", "#" = "wall" }
+rules = ["left right: @. -> .@", "left right: @$. -> .@$", "left right: ../@# -> .@/.#",
+  "left right: ../@$ -> .@/.$"]
+forced = ["down: $. -> .$", "down: @. -> .@"]
+board = "...........\\n..$.@$.....\\n..####....#\\n.#####...##\\n######..###"
+""",
+    "open ice": """puzzle = "grid"
+legend = { "@" = "agent", "$" = "block", "." = "empty", "#" = "wall", "s" = "sliding" }
+agent = "@"
+rules = ["@. -> .@", "right: @$. -> .@s"]
+forced = ["right: s. -> .s", "right: s# -> $#", "right: s$ -> $$"]
+board = ".$...#\\n.$..$.\\n.$...."
+ports = [{ name = "a", stubs = ["r1c1 top"] }, { name = "b", stubs = ["r3c6 right"] }]
+""",
+    "chain": """puzzle = "rules"
+cells = { a = 0, b = 0, c = 0, fuse = 0 }
+moves = ["a: a=0 -> a=1", "fuse: fuse=0 -> fuse=1", "mend: fuse=1 -> fuse=0", "drain: c=1 -> c=0"]
+forced = [
+  "spin: a=1 b=1 c=1 fuse=1 -> fuse=2", "back: fuse=2 -> fuse=1", "ab: a=1 b=0 -> a=0 b=1",
+  "bc: b=1 c=0 -> b=0 c=1", "late: b=1 c=0 -> b=0",
+]
+""",
+    "sokoban": """puzzle = "sokoban"
+metric = "pushes"
+board = "######\\n#@   #\\n# $ .#\\n#    #\\n######"
+""",
     "open push": """puzzle = "push-1"
 board = "#.#.##\\n#.$..#\\n##.#.#\\n.$...#\\n######"
 ports = [
@@ -118,6 +149,21 @@ ports = [
   { name = "a", inward = "not covers(E, r4c4)" },
   { name = "b", inward = "beyond(B, r5c5)" },
 ]
+""",
+}
+JOINED = {
+    "p": """puzzle = "rush-hour"
+special = ""
+board = "#.##\\n#C##\\n.C<>"
+ports = [{ name = "l", inward = "not empty(r1c2)" }, { name = "r", inward = "empty(r3c4)" }]
+""",
+    "q": """puzzle = "1x1-rush-hour"
+board = ".--\\n|#|"
+ports = [{ name = "l", inward = "empty(r1c3)" }, { name = "r", inward = "empty(r2c1)" }]
+""",
+    "joined": """parts = [{ name = "p", file = "p.toml" }, { name = "q", file = "q.toml" }]
+joins = ["p.r = q.l"]
+rename = { l = "p.l", r = "q.r" }
 """,
 }
 CARS = [
@@ -153,7 +199,10 @@ def random_board():
 
 
 @pytest.fixture(scope="session")
-def samples():
+def samples(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("joined")
+    for name, text in JOINED.items():
+        (folder / f"{name}.toml").write_text(text)
     documents = {"open board": OPEN_BOARD, "open logic": OPEN_LOGIC, "logic": LOGIC}
     puzzles = {
         "slides": RushHour(6, 7, CARS, [(5, 5), (0, 6)], "A"),
@@ -167,6 +216,7 @@ def samples():
         **{name: load_gadget(LIBRARY / f"{name}.toml") for name in ("edge", "and", "or", "win")},
         **{name: read_gadget(parse_document(text)) for name, text in documents.items()},
         **{name: as_gadget(text) for name, text in FAMILIES.items()},
+        "joined": load_gadget(folder / "joined.toml"),
         "machine": load_gadget(LIBRARY / "machines" / "door.toml"),
         **{name: Gadget(puzzle) for name, puzzle in puzzles.items()},
     }
@@ -174,7 +224,7 @@ def samples():
 
 @pytest.fixture(
     params=["edge", "and", "or", "win", "open board", "open logic", "logic", "slides", "steps",
-            "board", "large board", "subway", "oriented", "machine", *FAMILIES]
+            "board", "large board", "subway", "oriented", "machine", "joined", *FAMILIES]
 )  # fmt: skip
 def sample(request, samples):
     return samples[request.param]
@@ -209,6 +259,18 @@ def random_play():
     return play
 
 
+@pytest.fixture(scope="session")
+def staged():
+    """The page of a play from a gadget's start, with any `Showing` fields and page keywords."""
+
+    def page(gadget, moves=(), start=None, game=None, **more):
+        own = {key: more.pop(key) for key in ("breaks_at", "labels", "rows") if key in more}
+        side = Side("", gadget, game or gadget.game(), start or gadget.puzzle.start, moves)
+        return page_showing(Showing(side, **own), **more)
+
+    return page
+
+
 @pytest.fixture(scope="module")
 def tab(require):
     from playwright.sync_api import sync_playwright
@@ -228,7 +290,9 @@ def visit(tab, tmp_path):
         "request": lambda asked: asked.url.endswith("page.html") or trouble.append(asked.url),
     }
 
-    def show(html):
+    def show(html, size=(1280, 720)):
+        if tab.viewport_size != (size := dict(zip(("width", "height"), size, strict=True))):
+            tab.set_viewport_size(size)
         (tmp_path / "page.html").write_text(html, encoding="utf-8")
         tab.goto((tmp_path / "page.html").as_uri())
         return tab
@@ -250,7 +314,21 @@ class Reader:
     state = property(lambda self: tuple(self.page.evaluate("Array.from(game.state)")))
     status = property(lambda self: self.page.inner_text("#status"))
     frame = property(lambda self: self.page.evaluate("view.frame"))
-    legal = property(lambda self: sorted(self.page.locator("#legal button").all_inner_texts()))
+    legal = property(lambda self: sorted(self.texts("#legal button:not(.barred) code")))
+    asked = property(lambda self: self.page.inner_text("#ask"))
+
+    def texts(self, selector):
+        return self.page.locator(selector).all_inner_texts()
+
+    def box(self, selector):
+        """The left, top, right and bottom of an element, in the window."""
+        box = self.page.locator(selector).first.evaluate("e => e.getBoundingClientRect().toJSON()")
+        return box["left"], box["top"], box["right"], box["bottom"]
+
+    def marked(self, kind, picture="#picture"):
+        """The points at which the highlights of a kind begin."""
+        path = self.page.get_attribute(f"{picture} .{kind}", "d")
+        return [complex(float(x), float(y)) / UNIT for x, y in re.findall(r"M(\S+) (.+?)L", path)]
 
     def spot(self, point):
         script = "([x, y]) => new DOMPoint(x, y).matrixTransform(view.svg.getScreenCTM()).toJSON()"
@@ -266,16 +344,17 @@ class Reader:
         self.page.mouse.click(*self.spot(point), **how)
         return self.state
 
-    def drag(self, *points):
+    def drag(self, *points, then=()):
         first, *rest = map(self.spot, points)
         self.page.mouse.move(*first)
         self.page.mouse.down()
         for spot in rest:
             self.page.mouse.move(*spot, steps=4)
+        self.press(*then)
         self.page.mouse.up()
         return self.state
 
 
 @pytest.fixture
 def read(visit):
-    return lambda html: Reader(visit(html))
+    return lambda *page: Reader(visit(*page))

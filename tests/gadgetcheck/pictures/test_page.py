@@ -11,14 +11,15 @@ from puzzles.model.conditions import Not, exactly
 from puzzles.model.gadget import Gadget
 
 EVERY_MOMENT = """() => Array.from({ length: data.moves.length + 1 }, (_, moment) => {
-  if (moment) game.apply(game.stepOfPlay(moment - 1).changes);
-  const after = ({ changes }) => changes.filter(([cell, value]) => game.state[cell] !== value);
-  const moves = game.options().map((step) => [step.move, Object.fromEntries(after(step))]);
+  const net = ({ changes, forced }) => together(changes, ...forced);
+  if (moment) apply(game.state, net(game.moveOfPlay(moment - 1)));
+  const after = (move) => net(move).filter(([cell, value]) => game.state[cell] !== value);
+  const legal = game.moves().filter(({ barred }) => !barred);
+  const moves = legal.map((move) => [move.move, Object.fromEntries(after(move))]);
   return [Array.from(game.state), Object.fromEntries(moves), holds(data.game.goal, game.state)];
 })"""
-PIECES = (
-    """() => [...byId("pieces").children].map((g) => [g.style.transform, g.innerHTML]).sort()"""
-)
+PIECES = """() => [...document.querySelector(".pieces").children]
+  .map((g) => [g.style.transform, g.innerHTML]).sort()"""
 
 
 def changes_from(game, state):
@@ -51,15 +52,15 @@ def test_the_special_car_returns_only_after_it_has_left(samples, visit):
     assert ["r2c0R*" in moves for moves in legal] == [False, False, False, True]
 
 
-def test_it_obeys_the_game_that_it_is_given(samples, read):
+def test_it_obeys_the_game_that_it_is_given(samples, staged, read):
     gadget = samples["logic"]
     start = gadget.puzzle.start
     (first, after), *others = gadget.puzzle.successors(start)
     game = gadget.game().keeping(Not(exactly(after)))
-    reader = read(replay_page(gadget, start, [], game=game))
-    assert reader.page.locator("#legal button").all_inner_texts() == [move for move, _ in others]
+    reader = read(staged(gadget, game=game))
+    assert reader.legal == sorted(move for move, _ in others)
     reader.click(scene_of(gadget, start).routes[first][0])
-    assert reader.state == start
+    assert reader.state == start and reader.asked.startswith(f"{first} is forbidden: the claim")
 
 
 @pytest.mark.parametrize("name", ["edge", "oriented", "logic", "slides"])
@@ -94,10 +95,10 @@ def test_thousands_of_moves_on_a_large_board_redraw_only_their_cells(
     assert expected and page.evaluate(PIECES) == sorted(expected)
 
 
-def test_stepping_scrubbing_and_jumping(samples, random_play, read):
+def test_stepping_scrubbing_and_jumping(samples, random_play, staged, read):
     gadget = samples["edge"]
     moves, states = random_play(gadget.game(), gadget.puzzle.start, 12)
-    reader = read(replay_page(gadget, states[0], moves, breaks_at=9, marks={4: "the dip"}))
+    reader = read(staged(gadget, moves, breaks_at=9, labels={4: "the dip"}))
     assert reader.status == "Start · state down · bubble outside"
     keys = [("ArrowLeft", 0), ("ArrowRight", 1), ("End", 12), ("ArrowRight", 12), ("Home", 0)]
     for key, moment in [*keys, ("b", 9), ("ArrowLeft", 8)]:
@@ -110,10 +111,10 @@ def test_stepping_scrubbing_and_jumping(samples, random_play, read):
     assert reader.state == states[7] and reader.status.startswith(f"Move 7 of 12: {moves[6]}")
 
 
-def test_playing_stops_at_the_break_and_then_at_the_end(samples, random_play, read):
+def test_playing_stops_at_the_break_and_then_at_the_end(samples, random_play, staged, read):
     gadget = samples["or"]
     moves, states = random_play(gadget.game(), gadget.puzzle.start, 100)
-    reader = read(replay_page(gadget, states[0], moves, breaks_at=45))
+    reader = read(staged(gadget, moves, breaks_at=45))
     reader.page.select_option("#speed", "1000")
     for moment in (45, 100):
         reader.page.click("#play")
@@ -172,9 +173,9 @@ def test_zooming_in_follows_the_play(samples, random_play, visit):
         assert width < 10 and left < x < left + width and top < y < top + height
 
 
-def test_text_stays_text_in_a_page_and_in_a_notebook(awkward, visit):
+def test_text_stays_text_in_a_page_and_in_a_notebook(awkward, staged, visit):
     board = RushHour(1, 9, [Car(awkward, True, 0, 0, 8)], special=awkward, title=awkward)
-    html = replay_page(Gadget(board), board.start, [f"{awkward}+1"], note="<i>", marks={1: awkward})
+    html = staged(Gadget(board), [f"{awkward}+1"], note="<i>", labels={1: awkward})
     for frame in (lambda: visit(html), lambda: visit(notebook_html(html)).frames[1]):
         shown = frame()
         shown.click("#end")
@@ -188,8 +189,6 @@ def test_a_page_is_never_written_for_what_is_no_play(samples):
     gadget = samples["slides"]
     with pytest.raises(IllegalMove, match='move 2, "A\\+1"'):
         replay_page(gadget, gadget.puzzle.start, ["A+1", "A+1"])
-    with pytest.raises(ValueError, match="outside the play"):
-        replay_page(gadget, gadget.puzzle.start, ["A+1"], breaks_at=2)
 
 
 def test_a_long_slide_is_offered_though_only_steps_are_written(read):
