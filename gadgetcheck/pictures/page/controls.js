@@ -13,6 +13,7 @@ function zoomBy(factor) {
 
 /** Take the lone bubble or agent most nearly this way. From outside, any key brings it in. */
 function walk(way) {
+  catchUp();
   const [here, ...others] = view.walkerPoints();
   if (others.length || byId("walking").hidden) return;
   // A bubble goes against the piece that moves.

@@ -115,6 +115,11 @@ function render(frames, follows = true) {
   offer([]);
 }
 
+/** A reader who acts in the middle of a fall means the position at its end. */
+function catchUp() {
+  if (view.pending.length) render(null);
+}
+
 function pause() {
   if (!timer) return;
   clearTimeout(timer);

@@ -106,6 +106,7 @@ function listenToPointer() {
   svg.onpointerdown = (event) => {
     // On a Mac, Ctrl turns a click into a right click.
     if (event.button !== 0 || event.ctrlKey) return;
+    catchUp();
     const spot = spotOf(event);
     const held = view.pointAt(spot);
     fingers.set(event.pointerId, spot);

@@ -62,7 +62,10 @@ function cellsReach(view, state, changes, named) {
   gone.sort((one, other) => (other.look === view.scene.walker) - (one.look === view.scene.walker));
   const lost = [];
   const slides = gone.flatMap(({ at, look }) => {
-    const twin = come.findIndex((other) => other.look === look);
+    // On a board a thing may change as it goes, as a block does that begins to slide.
+    const isNew = (other) => !same(other.at, at) && gone.every((each) => each.look !== other.look);
+    let twin = come.findIndex((other) => other.look === look);
+    if (twin < 0 && view.names.size) twin = come.findIndex(isNew);
     if (twin < 0) lost.push(look);
     return twin < 0 ? [] : [[at, come.splice(twin, 1)[0].at, look]];
   });

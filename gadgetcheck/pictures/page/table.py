@@ -68,22 +68,22 @@ class Table:
         # A forced step is never named on the page, so many share a pattern.
         self.forced = self._fitted((s._replace(name=""), s.needs[0].variable, 0) for s in forced)
         pending = list(dict.fromkeys(filter(self._may_lead, facts)))
-        seen = set(pending)
+        seen, watching = set(pending), dict(self.puzzle.forced.watching)
 
-        def follow(steps: Iterable[Move]) -> None:
+        def follow(steps: list[Move]) -> None:
             for fact in (fact for step in steps for fact in step.sets):
+                steps += (forced[number] for number in watching.pop(fact[0], ()))
                 if fact not in seen and self._may_lead(fact):
                     seen.add(fact)
                     pending.append(fact)
 
-        follow(forced)
         for cell, value in pending:
             steps = [*self.puzzle.lead(cell, value)]
             placed = self._fitted((step, cell, 1) for step in steps)
             if steps:
                 self.leads.setdefault((value, _patterns(placed)), []).append(cell)
             if placed:
-                follow(chain(steps, self._carried(steps)))
+                follow([*steps, *self._carried(steps)])
 
     def _carried(self, firsts: Iterable[Move]) -> Iterator[Move]:
         """Add the stages that these steps lead to, and give the steps of those that are new."""

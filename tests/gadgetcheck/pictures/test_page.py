@@ -1,5 +1,6 @@
 import pytest
 
+from gadgetcheck.assembly.reading import read_gadget
 from gadgetcheck.pictures import notebook_html, replay_page
 from gadgetcheck.pictures.figure import scene_of
 from gadgetcheck.pictures.page import table
@@ -9,6 +10,7 @@ from puzzles.families.rush_hour import Car, RushHour
 from puzzles.families.unit_rush_hour import UnitRushHour
 from puzzles.model.conditions import Not, exactly
 from puzzles.model.gadget import Gadget
+from puzzles.text.documents import Table
 
 EVERY_MOMENT = """() => Array.from({ length: data.moves.length + 1 }, (_, moment) => {
   const net = ({ changes, forced }) => together(changes, ...forced);
@@ -208,3 +210,23 @@ def test_a_table_that_is_cut_short_says_so_and_still_replays(monkeypatch, read):
     reader.page.fill("#scrub", "14")
     assert reader.state == board.replay(moves[:14])
     assert reader.page.inner_text("#legal") == "some moves from here did not fit on this page"
+
+
+def test_a_table_that_is_cut_short_has_the_moves_after_a_fall(samples, monkeypatch, read):
+    game = samples["gravity"].document
+    rows = ["@" + "." * 29, *["#" + "." * 29] * 5]
+    gadget = read_gadget(Table({**game, "board": "\n".join(rows)}))
+    monkeypatch.setattr(table, "MOST_READ", 7500)
+    reader = read(html := replay_page(gadget, gadget.puzzle.start, []))
+    reader.press(*"ddd")
+    assert ",null,[" in html and reader.status == "Your move 3: r6c3R"
+
+
+def test_a_move_is_told_in_words(samples, read):
+    def told(name, *moves):
+        reader = read(replay_page(samples[name], samples[name].puzzle.start, moves))
+        reader.press("End")
+        return reader.texts("#legal button")
+
+    assert "r1c1R right, pushing block" in told("open ice", "enter:a", "a.1D")
+    assert "r2c1R removing wall, making rubble" in told("grid", "r1c1D")
