@@ -4,8 +4,9 @@ import random
 import re
 from contextlib import suppress
 from copy import deepcopy
+from functools import partial
 
-from tests.naive import random_contracts
+from tests.naive import random_contracts, random_games
 from tests.naive import random_motion as motion
 from tests.naive import random_puzzles as puzzles
 from tests.naive.checking import gadget_of
@@ -24,15 +25,28 @@ FAMILIES = (
     *("subway", "machine", "board", "closed", "open grid", "logic", "system", "contract"),
     "lettered",
 )
+# The seeds from here on are games, so that the earlier ones keep their cases.
+FIRST_GAME = 1_000_000
+GAMES = (
+    "open game",
+    "closed game",
+    "open game",
+    "sokoban",
+    "open game",
+    "forced moves",
+    "open game",
+)
 
 
 def family_of(seed):
-    return FAMILIES[seed % len(FAMILIES)]
+    families = GAMES if seed >= FIRST_GAME else FAMILIES
+    return families[seed % len(families)]
 
 
 def case(seed):
     rng, family = random.Random(seed), family_of(seed)
     make = {"glued": glued, "contract": contracted}.get(family)
+    make = partial(game, family=family) if family in GAMES else make
     while True:
         try:
             return (
@@ -94,6 +108,41 @@ def by_the_checker(rng, family):
             raise Invalid from None
         return {MAIN: table | {"claims": [{"name": "c0", "never": "false"}]}}
     furnish(Author(rng, table, atoms), rival)
+    return {MAIN: table}
+
+
+def game(rng, family):
+    """With ports it may be a part, or meet a contract. Without, it may get predicates as ports."""
+    table, rival = random_games.MAKERS[family](rng), None
+    try:
+        atoms = motion.atoms_of(gadget_of(table))
+    except checker.Rejected:  # It has not settled, so the product must prove nothing of it.
+        if rng.random() < 0.98:
+            raise Invalid from None
+        return {MAIN: table | {"claims": [{"name": "c0", "never": "false"}]}}
+    names = motion.port_names(table) if "ports" in table else []
+    try:
+        if names:
+            rival = {
+                "gadget": deepcopy(motion.machine(rng, names) if rng.random() < 0.3 else table)
+            }
+            motion.add_checks(rng, table, 0.1)
+            rival = None if "reserved" in table else rival
+        elif rng.random() < 0.3:
+            inward = [Author(rng, table, atoms).predicate() for _ in range(rng.randint(1, 2))]
+            table["ports"] = [{"name": f"p{n}", "inward": text} for n, text in enumerate(inward)]
+        if len(names) > 1 and rival and "goal" not in table and rng.random() < 0.1:
+            parts = [{"name": "v0", "gadget": table}]
+            rename = {name: f"v0.{name}" for name in names}
+            table = {"puzzle": "system", "parts": parts, "rename": rename}
+            atoms = motion.atoms_of(gadget_of(table))
+        furnish(Author(rng, table, atoms), rival)
+    except checker.Rejected as reason:
+        raise Invalid(reason) from None
+    if names and rival and rng.random() < 0.2:
+        ports = [{"name": name, "kind": "opening"} for name in names]
+        contract = random_contracts.random_contract(rng, ports, "goal" in table)
+        table["claims"].append({"name": "c9", "meets": contract})
     return {MAIN: table}
 
 

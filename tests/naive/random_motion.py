@@ -125,6 +125,7 @@ def atoms_of(gadget):
     puzzle = gadget.puzzle
     atoms = [atom for atom in puzzle.atoms if not atom.startswith(("holds(r", "at(", "covers"))]
     atoms = [atom for atom in atoms if not atom.startswith("holds(agent, v")]
+    atoms = [atom.removesuffix("()") for atom in atoms]
     if puzzle.model:
         return atoms + ["won"] * 3
     atoms += [atom for atom in puzzle.atoms if atom.startswith("at(") and atom.count(".") < 2]

@@ -2,22 +2,27 @@
 
     python -m tests.naive.trial FIRST_SEED COUNT
 
-prints each disagreement, shrunk, and then a tally. Its status is 1 if there was any.
+prints each disagreement, shrunk, and then a tally. Its status is 1 if there was any. The seeds from
+1000000 on are games.
 """
 
 import gc
+import re
 import sys
 import tempfile
 import warnings
 from collections import Counter
 from contextlib import suppress
 from copy import deepcopy
+from itertools import islice
 from pathlib import Path
 
 import tomli_w
 
 import gadgetcheck
 from puzzles.files.order import UNORDERED
+from puzzles.files.puzzle_file import read_puzzle
+from puzzles.text.documents import Table
 from tests.naive.cases import MAIN, WITH_NAIVE_RULES, case, family_of, rewritten
 from tests.naive.checking import drawn, gadget_of, has_doubts, renew_steps
 from tests.naive.gadgets import ATOM, Gadget, arguments
@@ -26,8 +31,9 @@ from tests.naive.rules import NAIVE_FAMILIES
 from verify import checker
 
 ENGINES = ["bfs"] * 55 + ["auto", "ic3", "sat", "maxsat"]
-BOUND = 6
+BOUND, MOST_POSITIONS = 6, 100
 UNTOLD = Counter()  # Answers that were neither confirmed nor rejected, by the reason.
+REFUSED = Counter()  # Files, by the prover's cause. Many of one cause would hide a kind of case.
 
 
 def engine_for(seed):
@@ -48,6 +54,7 @@ def judge(files, engine, must_be_read=True):
     except Exception as error:
         is_wrong = must_be_read or not isinstance(error, gadgetcheck.InputError)
         cause = f"{type(error).__name__}: {getattr(error, 'cause', error)}"
+        REFUSED[re.sub(r'"[^"]*"|\d+', "_", cause)] += 1
         return {"": ("file", "refused", cause * is_wrong)}
     is_glued = "parts" in table and "puzzle" not in table
     flats = Whole(table, files.get).tables if is_glued else [written_out(table, files)]
@@ -68,6 +75,8 @@ def judge(files, engine, must_be_read=True):
         judged["solve"] = "solve", answer["verdict"], fault(gadgets[0], answer, bound)
     if gadgets[0].family.endswith(NAIVE_FAMILIES) and must_be_read:
         judged["rules"] = "rules", "compared", difference(gadgets[0], Gadget(flats[0]).rules)
+    if gadgets[0].family in ("grid", "sokoban", "rules"):
+        judged["rules"] = "rules", "compared", other_moves(gadgets[0], read_puzzle(Table(table)))
     return judged
 
 
@@ -78,7 +87,8 @@ def asked(files, engine, bound):
         path, keys = Path(folder, MAIN), {"engine": engine, "max_moves": bound}
         answers = {each.claim: each.to_json() for each in gadgetcheck.check(path, jobs=1, **keys)}
         is_playable = not any(name.startswith("the state") for name in answers)
-        if "goal" in files[MAIN] and is_playable and not {"ports", "assume"} & files[MAIN].keys():
+        has_goal = "goal" in files[MAIN] or files[MAIN].get("puzzle") == "sokoban"
+        if has_goal and is_playable and not {"ports", "assume"} & files[MAIN].keys():
             answers["solve"] = gadgetcheck.solve(path, **keys).to_json()
         return answers
 
@@ -131,6 +141,29 @@ def difference(gadget, rules):
             pending += [(step.after, theirs[name].state)] * (step.after not in pairs)
             if pairs.setdefault(step.after, theirs[name].state) != theirs[name].state:
                 return "one position stands for two"
+    return ""
+
+
+def other_moves(gadget, puzzle):
+    """Where the prover's moves are not the checker's, for a family that both know."""
+
+    def in_words(state):
+        return tuple(map(puzzle.value_name, range(len(state)), state))
+
+    renew_steps()
+    states = [puzzle.start]
+    if in_words(puzzle.start) != drawn(gadget):
+        return "the drawings differ"
+    for state in islice(states, MOST_POSITIONS):
+        theirs = dict(puzzle.successors(state))
+        try:
+            ours = {step.move.name: step.after for step in gadget.steps(in_words(state))}
+        except (checker.Rejected, checker.CannotTell) as reason:
+            UNTOLD[f"the checker cannot list the moves: {reason}"] += 1
+            break
+        if ours != {name: in_words(after) for name, after in theirs.items()}:
+            return "the moves differ"
+        states += [each for each in dict.fromkeys(theirs.values()) if each not in states]
     return ""
 
 
@@ -189,7 +222,7 @@ def main(first, count):
         for found in trial(seed, tally):
             tally["disagreements"] += 1
             print(shown(seed, *found), flush=True)
-    tally += UNTOLD
+    tally += UNTOLD + Counter({f"refused: {cause}": n for cause, n in REFUSED.most_common(12)})
     for key in sorted(tally, key=str):
         print(f"{tally[key]:8} {key if isinstance(key, str) else ' '.join(key)}")
     print(f"{count} cases, {tally['disagreements']} disagreements")
