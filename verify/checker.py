@@ -1118,7 +1118,7 @@ class Contract:
     def starts(self) -> dict[str, Position]:
         """The first named state that fits, once the neighbours have locked or unlocked joints."""
         gadget, wanted = self.gadget, [self.as_it_starts(*port) for port in self.ports.items()]
-        wanted += ["empty(outside)"] if "empty(outside)" in gadget.puzzle.atoms else []
+        wanted += {gadget.puzzle.away} - {"false"} if gadget.puzzle.ways else []  # It is at rest.
         ways = (way for u, w, _ in self.joints.values() for way in permutations([u, w]))
         plays = [gadget.moves_in(f"outside {one} {other} outside") for one, other in ways]
         for name in [*gadget.starts, *gadget.states] if all(wanted) else ():

@@ -76,11 +76,11 @@ def comparison(gadget: Gadget, claim: Claim, limits: Limits) -> Iterator[Task]:
         for some in _without_twins(sides, role):
             query = unmatched(some[role], some[1 - role], _candidates(reference, some, role))
             if role and reference.after:
-                query = query._replace(game=_with_true_names(gadget, query.game, reference.after))
+                query = query._replace(game=with_true_names(gadget, query.game, reference.after))
             yield Task(query, False, NO_MATCH[role], of_other=bool(role))
 
 
-def _with_true_names(gadget: Gadget, game: Game, after: Sequence[str]) -> Game:
+def with_true_names(gadget: Gadget, game: Game, after: Sequence[str]) -> Game:
     """The starts are named for where they were before `after`. Name them for where they are."""
     labels = {state: label for label, state in gadget.game(gadget.states).starts.items()}
     moved = " ".join(after)

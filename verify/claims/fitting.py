@@ -18,7 +18,7 @@ from puzzles.files.contracts.ports import (
 )
 from puzzles.model.conditions import TRUE, Condition, Not, State, all_of, holds
 from puzzles.model.gadget import Event, Gadget, Port
-from puzzles.model.open_puzzle import OUTSIDE
+from puzzles.model.open_puzzle import OUTSIDE, OpenPuzzle
 from puzzles.model.plane import same_order
 from puzzles.model.vocabulary import Vocabulary
 
@@ -80,6 +80,8 @@ def fit(gadget: Gadget, contract: Contract) -> Fit:
     joints, states, wanted = {}, [], []
     if puzzle.bubbles and not all(port.is_predicate for port in gadget.ports):
         wanted.append(words.condition(f"empty({OUTSIDE})"))
+    if isinstance(puzzle, OpenPuzzle):
+        wanted.append(puzzle.away)
     for role in contract.ports:
         port = ports[role.name]
         if role.kind == JOINT:

@@ -10,6 +10,7 @@ from puzzles.model.game import Game
 from puzzles.model.open_puzzle import CHECKS, OpenPuzzle, caveats, leaking
 from puzzles.model.traversing import Traversing
 from verify.answers import Answer
+from verify.claims.comparisons import with_true_names
 from verify.claims.tasks import Plan, Task
 from verify.queries import Reach
 
@@ -24,6 +25,8 @@ def amended(gadget: Gadget, claim: Claim, plan: Plan) -> Plan:
         games[1] = games[1].starting({})
         with suppress(IllegalMove):  # The plan has said so.
             games[1] = games[1].starting(claim.reference.starts(claim.game))
+        if claim.reference.after:
+            games[1] = with_true_names(gadget, games[1], claim.reference.after)
     notes = [*caveats(gadget.puzzle, any(each.name == CHECKS for each in claim.assumptions))]
     notes += caveats(other.game.puzzle) if other and other.game.puzzle is not gadget.puzzle else ()
     if terms is not None:
@@ -41,7 +44,7 @@ def amended(gadget: Gadget, claim: Claim, plan: Plan) -> Plan:
     # The sides of a comparison may be one puzzle, and each has starts of its own.
     if claim.reference is None and any(map(_can_leak, games)):
         games = [_with_planned_starts(game, claim, plan) for game in games]
-    leaks = [task for game in games for task in _leaks(gadget, game)]
+    leaks = [task for side, game in enumerate(games) for task in _leaks(game, of_other=side > 0)]
     return plan._replace(
         tasks=(*plan.tasks, *leaks), scope="; ".join(dict.fromkeys([plan.scope, *notes]))
     )
@@ -72,10 +75,10 @@ def _can_leak(game: Game) -> bool:
     return isinstance(game.puzzle, OpenPuzzle) and bool(game.puzzle.leaks)
 
 
-def _leaks(gadget: Gadget, game: Game) -> Iterator[Task]:
+def _leaks(game: Game, of_other: bool) -> Iterator[Task]:
     puzzle = game.puzzle
     if isinstance(puzzle, OpenPuzzle) and puzzle.leaks and game.starts:
-        query, of_other = Reach(game, any_of(puzzle.leaks.values())), puzzle is not gadget.puzzle
+        query = Reach(game, any_of(puzzle.leaks.values()))
         yield Task(query, False, "a play leaks", is_guard=True, of_other=of_other)
 
 
