@@ -15,11 +15,11 @@ from puzzles.families.unit_rush_hour import UnitRushHour
 from puzzles.files.puzzle_file import read_puzzle
 from puzzles.model.game import Game
 from puzzles.text.documents import Table, parse_document
+from tests.plain_search import Search
 from tests.puzzles.families import documents
 from verify.answers import Answer, Limits
 from verify.engines.deciding import answers
 from verify.engines.search.judges import endings
-from verify.engines.search.plain import Search
 from verify.queries import Reach
 
 randoms = strategies.integers(0, 2**32).map(Random)
@@ -133,7 +133,7 @@ def reachable(game):
 
 
 def searched(query):
-    return list(Search(query).run(Limits()))[-1]
+    return Search(query).run()
 
 
 def answered(query, engine, max_moves=None):

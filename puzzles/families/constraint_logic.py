@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import combinations, islice
 from typing import Any, Self
 
@@ -119,6 +120,10 @@ class ConstraintLogic(Puzzle):
                     for more in combinations(helpers["red"], reds):
                         needs = equals(i, flipped), *some, *more
                         yield Move(edge.name, needs, ((i, 1 - flipped),))
+
+    @cached_property
+    def has_few_steps(self) -> bool:
+        return all(len(around) <= MOST_EDGES_LISTED for around in self.incident.values())
 
     def worth_trying(self, state: Sequence[int], name: str | None = None) -> Iterator[Move]:
         for i in range(len(state)) if name is None else self.leaders_of(name):

@@ -239,6 +239,11 @@ class Puzzle(ABC):
         return self.carries or bool(self.forced)
 
     @cached_property
+    def has_few_steps(self) -> bool:
+        """False if `lead` may give vastly more steps than `worth_trying` needs."""
+        return True
+
+    @cached_property
     def _led(self) -> dict[tuple[int, ...], Sequence[Move]]:
         return {}
 

@@ -9,12 +9,12 @@ from gadgets import LIBRARY
 from puzzles.model.conditions import TRUE, Not, equals, holds
 from puzzles.model.gadget import Claim, Gadget
 from puzzles.model.game import Game
+from tests.plain_search import Search
 from tests.samples import EVERY, answered, randoms, reachable, searched, subway
 from verify.answers import EngineError, Limits
 from verify.claims.plans import plan
 from verify.engines.confirmation import confirm_closed_set, confirm_play
-from verify.engines.search import sparse
-from verify.engines.search.plain import Search
+from verify.engines.search import bfs
 from verify.engines.symbolic.closed_set import ClosedSet
 from verify.engines.translation import Translation
 from verify.queries import DeadEnd
@@ -70,7 +70,7 @@ def test_judges_see_the_same_in_packed_states(random):
     watches = [task.query for task in plan(Gadget(query.game.puzzle), claim, Limits()).tasks]
     for each in (query, query._replace(game=query.game.keeping(Not(equals(1, 2)))), *watches):
         if each.game.starts:
-            assert list(sparse.search(each, Limits()))[-1][:5] == searched(each)[:5]
+            assert list(bfs.search(each, Limits()))[-1][:5] == searched(each)[:5]
 
 
 @pytest.mark.parametrize("kind", EVERY)
@@ -99,7 +99,7 @@ def test_sat_notices_a_set_that_lacks_any_one_state_or_has_a_bad_one():
     gadget = load_gadget(LIBRARY / "win.toml")
     query = plan(gadget, gadget.claims[0], Limits()).tasks[0].query
     search, translation = Search(query), Translation(query)
-    list(search.run(Limits()))
+    search.run()
     cubes = [translation.cube(node) for node in search.came_from]
     assert objection(translation.system, cubes) is None
     assert objection(translation.system, cubes[1:]) == "initiation"

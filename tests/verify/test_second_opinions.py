@@ -3,12 +3,10 @@
 import pytest
 
 import gadgetcheck
-from puzzles.model.game import Game
 from tests.samples import to_win
 from verify.answers import Answer, EngineError, Limits
 from verify.engines.confirmation import second_opinion
 from verify.engines.deciding import decide
-from verify.engines.search.space import remembering
 from verify.engines.symbolic.solver import Solver
 
 SOLVABLE, UNSOLVABLE = "ooBoooooBoooAABooooooooooooooooooCCx", "AAB.\n..B.\n..x.\n....\n"
@@ -34,13 +32,6 @@ def test_only_a_confirmed_answer_names_two_engines(board, engine, both):
 def test_a_false_answer_is_not_confirmed(false):
     with pytest.raises(EngineError, match="disagree"):
         second_opinion(to_win(gadgetcheck.load(SOLVABLE)), false, Limits(), decide)
-
-
-def test_games_share_their_states_only_if_their_rules_are_the_same():
-    board = gadgetcheck.load(SOLVABLE)
-    whole = Game.of(board)
-    for game in (whole, whole.keeping(board.atoms()["at(car, cell)"]("B", "r1c3")), whole):
-        assert list(remembering(game).successors(board.start)) == list(game.successors(board.start))
 
 
 def test_the_solver_is_given_no_assumption_twice(monkeypatch):

@@ -28,10 +28,10 @@ from verify.automata import Listing, explore, shortest
 from verify.behaviour.inclusion import MemoryCheck
 from verify.behaviour.machines import compact
 from verify.behaviour.visits import Ends, Visits
-from verify.engines.search.space import CELLS_OF_OVERHEAD, remembering
+from verify.engines.search.space import space_of
 
 # A system whose positions have no more cells than this in all is searched as it is.
-FEW_CELLS = 500_000
+FEW_CELLS, CELLS_OF_OVERHEAD = 500_000, 40
 # A sub-system whose machine takes more to work out is left in its pieces.
 MOST_BYTES_FOR_A_MACHINE = 64 << 20
 MOST_REAL_MOVES = 1_000_000
@@ -108,12 +108,13 @@ def is_large_nest(game: Game) -> bool:
     if not isinstance(flat := game.puzzle, System) or not any("." in p.name for p in flat.parts):
         return False
 
-    def guard(table: Listing[State, str]) -> None:
+    def guard(table: Listing[int, str]) -> None:
         if len(table.nodes) * (len(flat.start) + CELLS_OF_OVERHEAD) > FEW_CELLS:
             raise _TooLarge
 
+    space = space_of(game)
     try:
-        explore(remembering(game).successors, game.starts.values(), guard)
+        explore(space.moves, map(space.pack, game.starts.values()), guard)
     except _TooLarge:
         return True
     return False

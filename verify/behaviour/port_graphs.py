@@ -3,18 +3,21 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from puzzles.model.conditions import State, holds
+from puzzles.model.conditions import State
 from puzzles.model.game import Game
 from puzzles.model.ports import Event
 from verify.answers import Limits, Stopped
-from verify.automata import HIDDEN, Edges, explore
+from verify.automata import HIDDEN, Edges, Listing, explore
 from verify.behaviour.outlines import from_outside
 from verify.engines.compose.automata import BLOCKED, size
 from verify.engines.compose.engine import SMALL_PIECE, confirm
 from verify.engines.compose.network import Role, of_ports
 from verify.engines.compose.ordering import composed
-from verify.engines.search.plain import NODE_OVERHEAD
-from verify.engines.search.space import remembering
+from verify.engines.search.decisions import NO
+from verify.engines.search.packing import Packing
+from verify.engines.search.space import space_of
+
+BYTES_FOR_A_NODE = 900
 
 
 class PortGraph(NamedTuple):
@@ -25,21 +28,45 @@ class PortGraph(NamedTuple):
     won: set[int]
 
 
+class _Positions(Mapping[State, int]):
+    """The numbers of packed states, by their positions."""
+
+    def __init__(self, packing: Packing, numbers: dict[int, int]) -> None:
+        self.packing, self.numbers = packing, numbers
+
+    def __getitem__(self, state: State) -> int:
+        if (packed := self.packing.pack(state)) is None:
+            raise KeyError(state)
+        return self.numbers[packed]
+
+    def __iter__(self) -> Iterator[State]:
+        return map(self.packing.unpack, self.numbers)
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+
 def by_search(game: Game, events: Sequence[Event], limits: Limits) -> PortGraph:
-    shown: dict[str, list[Event]] = {}
-    for event in events:
+    space, labels = space_of(game), [HIDDEN, *(event.name for event in events)]
+    decisions, outcome = space.decisions, space.decisions.outcome
+    shown: dict[str, int] = {}
+    for number, event in reversed([*enumerate(events, 1)]):
         for move in event.moves:
-            shown.setdefault(move, []).append(event)
-    successors = remembering(game).successors
+            shown[move] = decisions.of(event.when, ~number, shown.get(move, NO))
 
-    def edges(state: State) -> Iterator[tuple[str | None, State]]:
-        for move, after in successors(state):
-            yield next((e.name for e in shown.get(move, ()) if holds(e.when, state)), HIDDEN), after
+    def edges(state: int) -> list[tuple[str | None, int]]:
+        return [
+            (labels[outcome(shown[move], state)] if move in shown else HIDDEN, after)
+            for move, after in space.moves(state)
+        ]
 
-    each = 2 * NODE_OVERHEAD + 8 * len(game.puzzle.start)
-    table = explore(edges, game.starts.values(), lambda t: limits.enforce(len(t.nodes) * each))
-    won = {number for number, state in enumerate(table.nodes) if game.puzzle.won(state)}
-    return PortGraph(table.numbers, table.edges, won)
+    def guard(table: Listing[int, str | None]) -> None:
+        limits.enforce(len(table.nodes) * (BYTES_FOR_A_NODE + len(game.puzzle.start) // 4))
+
+    table = explore(edges, map(space.pack, game.starts.values()), guard)
+    winning = decisions.of(game.puzzle.winning)
+    won = {number for number, state in enumerate(table.nodes) if outcome(winning, state)}
+    return PortGraph(_Positions(space.packing, table.numbers), table.edges, won)
 
 
 def by_composition(game: Game, events: Sequence[Event], limits: Limits) -> PortGraph:

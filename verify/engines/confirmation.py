@@ -11,7 +11,8 @@ from puzzles.model.game import Game, Restriction
 from puzzles.model.puzzle import Puzzle
 from verify.answers import INTERRUPTED, Answer, EngineError, Limits, Stopped
 from verify.engines.search.judges import Node
-from verify.engines.search.plain import Search
+from verify.engines.search.packed import PackedSearch
+from verify.engines.search.packed_queries import packed
 from verify.engines.symbolic.closed_set import ClosedSet
 from verify.engines.symbolic.solver import Solver
 from verify.engines.translation import Translation
@@ -89,11 +90,11 @@ def _confirmed_space(
 
 
 def _searched(query: Query, limits: Limits) -> list[Node]:
-    search = Search(query)
+    search = PackedSearch(packed(query))
     *_, last = search.run(limits._replace(max_moves=None))
     if last.stopped:
         raise Stopped(last.stopped)
-    return list(search.came_from)
+    return list(map(search.query.unpack, search.parents))
 
 
 def _agree(unmet: str | None) -> None:

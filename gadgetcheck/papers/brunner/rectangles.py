@@ -12,8 +12,8 @@ from puzzles.families.unit_rush_hour import UnitRushHour
 from puzzles.model.gadget import Gadget
 from puzzles.model.grid import Cell
 from verify.answers import EngineError
+from verify.automata import reached
 from verify.claims.verdicts import EVERY_LENGTH
-from verify.engines.search.packed import reachable_states
 from verify.engines.symbolic.solver import Solver
 
 WHOLE = "Theorem 5.1: the accessible cells form a rectangle"
@@ -26,7 +26,8 @@ SAMPLED_SIDE, SAMPLES = 4, 100
 
 def accessible(board: UnitRushHour) -> set[Cell]:
     """By exhaustive search on the rules."""
-    return {divmod(state.index(EMPTY), board.width) for state in reachable_states(board)}
+    states = reached(lambda state: (after for _, after in board.successors(state)), [board.start])
+    return {divmod(state.index(EMPTY), board.width) for state in states}
 
 
 def is_rectangle(cells: Collection[Cell]) -> bool:

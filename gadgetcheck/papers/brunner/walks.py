@@ -1,18 +1,19 @@
 """Lemma 3.4: with one bubble, a closed walk whose edges hold no cycle restores the state."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 
 from encoders.instances.trees import AllTrees
 from gadgetcheck.papers.brunner.conclusions import Conclusion, concluded
 from puzzles.families.subway import Edge, Subway
-from puzzles.model.conditions import Not, all_of, exactly
+from puzzles.model.conditions import Not, all_of, exactly, holds
 from puzzles.model.gadget import Gadget
 from puzzles.model.game import Game
-from verify.answers import Answer, EngineError, Limits
+from verify.answers import Answer, EngineError
+from verify.automata import shortest
 from verify.claims.verdicts import EVERY_LENGTH, Outcome
 from verify.engines.search.judges import endings
-from verify.engines.search.plain import Search
 from verify.engines.symbolic import ic3
 from verify.queries import Reach
 
@@ -64,8 +65,8 @@ def _back_but_changed(graph: Subway) -> Reach:
 
 
 def _changes(graph: Subway) -> bool:
-    *_, last = Search(_back_but_changed(graph)).run(Limits())
-    return not last.unreachable
+    is_changed = partial(holds, _back_but_changed(graph).target)
+    return shortest(graph.successors, [graph.start], is_changed) is not None
 
 
 def _small_trees(size: int) -> Iterator[Subway]:

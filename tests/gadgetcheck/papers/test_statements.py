@@ -9,7 +9,7 @@ from gadgetcheck.papers.brunner import rectangles, statements, vertices, walks
 from gadgets import LIBRARY
 from tests.samples import randoms
 from verify.answers import EngineError
-from verify.engines.search import plain
+from verify.engines.search.space import Space
 from verify.engines.symbolic.solver import Solver
 
 
@@ -75,11 +75,9 @@ def test_a_wrong_idea_of_access_does_not_fit_the_rules():
 
 
 def test_a_search_that_misses_moves_is_contradicted_by_sat(monkeypatch):
-    gadget, successors = load_gadget(LIBRARY / "and.toml"), plain.successors
+    gadget, successors = load_gadget(LIBRARY / "and.toml"), Space.moves
     assert statements.checked_twice("", gadget, gadget.claims[0]).outcome.verdict == "proved"
-    monkeypatch.setattr(
-        plain, "successors", lambda *a: (s for s in successors(*a) if s[0] != "u1>n")
-    )
+    monkeypatch.setattr(Space, "moves", lambda *a: (s for s in successors(*a) if s[0] != "u1>n"))
     gadget = load_gadget(LIBRARY / "and.toml")  # What was confirmed of the first is remembered.
     with pytest.raises(EngineError, match="disagree"):
         statements.checked_twice("", gadget, gadget.claims[0])

@@ -8,13 +8,13 @@ from puzzles.families.subway import Edge, Subway
 from puzzles.families.unit_rush_hour import UnitRushHour
 from puzzles.model.conditions import FALSE, Not, all_of, any_of, equals
 from puzzles.model.game import Game
-from tests.samples import EVERY, randoms, reachable, searched, to_win
+from tests.samples import EVERY, randoms, reachable, searched
 from verify.answers import OUT_OF_MEMORY, Limits
 from verify.engines.search import bfs, compiled, machine_code, small_board
 from verify.engines.search.judges import endings
-from verify.engines.search.packed import PackedSearch, reachable_states
+from verify.engines.search.packed import PackedSearch
+from verify.engines.search.packed_queries import packed
 from verify.engines.search.packing import Packing
-from verify.engines.search.plain import Search
 from verify.queries import Reach
 
 kinds = pytest.mark.parametrize("kind", EVERY)
@@ -25,10 +25,13 @@ def kernels():
     machine_code.load()
 
 
+def search_for(puzzle, target):
+    return PackedSearch(packed(Reach(Game.of(puzzle), target)))
+
+
 def searches(puzzle, target, limits):
     for run in (PackedSearch.run, compiled.by_rules):
-        packing = Packing(puzzle)
-        yield list(run(PackedSearch(packing, packing.tests(target)), limits))[-1]
+        yield list(run(search_for(puzzle, target), limits))[-1]
     if tuned := small_board.search(puzzle, target, limits):
         yield list(tuned)[-1]
 
@@ -62,7 +65,10 @@ def test_goals_and_other_targets(kind, random):
 @given(random=randoms)
 def test_unpacking(kind, random):
     puzzle = EVERY[kind](random)
-    assert sorted(reachable_states(puzzle)) == sorted(reachable(Game.of(puzzle)))
+    list((search := search_for(puzzle, FALSE)).run(Limits()))
+    states = [*map(search.packing.unpack, search.parents)]
+    assert sorted(states) == sorted(reachable(Game.of(puzzle)))
+    assert [*map(search.packing.pack, states)] == [*search.parents]
 
 
 def test_keys_widen_as_the_bubble_travels():
@@ -75,7 +81,7 @@ def test_cars_that_cannot_move_take_no_bits():
     def bits(padding):
         rows = [row + "#" + "-" * padding for row in ("|-|", "-|=", ".-|")]
         puzzle = UnitRushHour([*rows, "#" * (4 + padding), *["|" * (4 + padding)] * padding])
-        search = PackedSearch(Packing(puzzle), [])
+        search = search_for(puzzle, FALSE)
         list(search.run(Limits()))
         return search.packing.bits - search.packing.drivers[0].width, len(search.parents)
 
@@ -91,7 +97,6 @@ def test_every_search_stops_at_its_memory_budget():
     puzzle = gadgetcheck.load("\n".join(["AA.....x", *[c * 2 + "." * 6 for c in "BCDEFG"]]))
     for answer in searches(puzzle, puzzle.goal, Limits(memory=100_000)):
         assert (answer.stopped, answer.unreachable) == (OUT_OF_MEMORY, False)
-    assert list(Search(to_win(puzzle)).run(Limits(memory=100_000)))[-1].stopped == OUT_OF_MEMORY
 
 
 def test_a_budget_that_the_system_will_not_promise_is_cut_down():

@@ -9,7 +9,7 @@ from puzzles.model.conditions import FALSE, all_of, equals
 from puzzles.model.game import Game
 from puzzles.model.puzzle import Move, Tabulated, Walker
 from tests.samples import reachable
-from tests.verify.search.test_kernels import assert_all_agree, kernels, searches  # noqa: F401
+from tests.verify.search.test_kernels import assert_all_agree, kernels, search_for, searches  # noqa: F401
 from verify.answers import Limits
 from verify.engines.search import compiled
 from verify.engines.search.packed import PackedSearch
@@ -114,4 +114,4 @@ def test_a_move_that_forces_too_much_stops_each_search(monkeypatch):
     monkeypatch.setattr(steps, "MOST_FORCED", 2)
     for run in (PackedSearch.run, compiled.by_rules):
         with pytest.raises(steps.Stopped, match="forces more than"):
-            list(run(PackedSearch(Packing(puzzle), []), Limits()))
+            list(run(search_for(puzzle, FALSE), Limits()))

@@ -7,15 +7,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from time import monotonic
-from typing import TypeGuard
 
 from puzzles.model.conditions import holds
 from verify import memory
 from verify.answers import Answer, Limits, Stopped
 from verify.engines.search import machine_code
 from verify.engines.search.packed import PackedSearch
-from verify.engines.search.packing import Packing
-from verify.queries import Query, Reach
+from verify.engines.search.packed_queries import is_plain, packed
+from verify.queries import DeadEnd, Query, Reach
 
 # Python searches until it has spent, in this process, about what the alternative costs.
 SECONDS_BEFORE_LOADING = 0.08
@@ -24,7 +23,6 @@ SECONDS_BEFORE_COMPILING = 1.5
 SECONDS_TO_COMPILE = 12
 # One try may be against the clock, and one before it starts. A third would fail as they did.
 MOST_TRIES = 2
-MOST_VARIABLES_COPIED = 200
 
 
 class _Spent:
@@ -90,55 +88,37 @@ def _switch(limits: Limits, may_compile: bool) -> bool:
 
 
 def search(query: Query, limits: Limits, may_compile: bool = False) -> Iterator[Answer]:
+    """It begins in Python, and begins again in a kernel once that pays."""
     puzzle = query.game.puzzle
-    if not is_packed(query):
-        return _by_the_judges(query, limits)
-    if holds(query.target, puzzle.start):
-        return iter([Answer("bfs", 0, puzzle.start, (), states=1)])
-    return _packed(query, limits, may_compile)
-
-
-def is_packed(query: Query) -> TypeGuard[Reach]:
-    """Whether the kernels could serve."""
-    return isinstance(query, Reach) and query.game.unrestricted and _from_the_start(query)
-
-
-def _from_the_start(query: Query) -> bool:
-    return list(query.game.starts.values()) == [query.game.puzzle.start]
-
-
-def _by_the_judges(query: Query, limits: Limits) -> Iterator[Answer]:
-    from verify.engines.search.plain import Search
-
-    puzzle = query.game.puzzle
-    if puzzle.walker and len(puzzle.start) > MOST_VARIABLES_COPIED and _from_the_start(query):
-        from verify.engines.search import sparse
-
-        return sparse.search(query, limits)
-    return Search(query).run(limits)
-
-
-def _packed(query: Reach, limits: Limits, may_compile: bool) -> Iterator[Answer]:
-    puzzle, target = query.game.puzzle, query.target
-    if _switch(limits, may_compile):
-        from verify.engines.search import compiled, small_board
-
-        if (tuned := small_board.search(puzzle, target, limits)) is not None:
-            yield from tuned
+    if isinstance(query, Reach) and is_plain(query):
+        if holds(query.target, puzzle.start):
+            yield Answer("bfs", 0, puzzle.start, (), states=1)
             return
-    packing = Packing(puzzle)
-    if (tests := packing.tests(target)) is None:
-        yield from _by_the_judges(query, limits)
-    elif machine_code.loaded:
-        yield from compiled.by_rules(PackedSearch(packing, tests), limits)
-    else:
-        began = monotonic()
-        for answer in PackedSearch(packing, tests).run(limits):
+        if _switch(limits, may_compile):
+            from verify.engines.search import compiled, small_board
+
+            tuned = small_board.search(puzzle, query.target, limits)
+            yield from tuned or compiled.by_rules(PackedSearch(packed(query)), limits)
+            return
+    began, its = monotonic(), packed(query)
+    for answer in PackedSearch(its).run(limits):
+        is_over = answer.settles(limits.max_moves)
+        # A kernel would not speed up a claim that is over at once, since it shares no moves.
+        if its.is_plain or (its.suits_kernel and not is_over):
             count_search(monotonic() - began)
-            yield answer
-            if not answer.settles(limits.max_moves) and _switch(limits, may_compile):
-                break
-            began = monotonic()
-        else:
-            return
-        yield from _packed(query, limits, may_compile)  # The states so far have been let go.
+        yield answer
+        if its.suits_kernel and not is_over and _switch(limits, may_compile):
+            break
+        began = monotonic()
+    else:
+        return
+    from verify.engines.search import compiled
+
+    # The states so far have been let go.
+    again = search(query, limits) if its.is_plain else compiled.by_rules(PackedSearch(its), limits)
+    yield from again
+
+
+def is_packed(query: Query) -> bool:
+    """Whether the kernels are likely to serve."""
+    return not isinstance(query, DeadEnd)

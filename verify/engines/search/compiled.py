@@ -5,7 +5,7 @@ import mmap
 import sys
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import count
 
@@ -14,8 +14,10 @@ from verify import memory
 from verify.answers import OUT_OF_MEMORY, Answer, Limits, Stopped
 from verify.engines.search import machine_code
 from verify.engines.search import protocol as p
+from verify.engines.search.decisions import Decisions
 from verify.engines.search.packed import PackedSearch
-from verify.engines.search.packing import WORD, Packing, Rule, Step
+from verify.engines.search.packed_queries import PackedQuery
+from verify.engines.search.packing import WORD, Packing, Rule, Test
 from verify.engines.search.rulebooks import RuleBooks
 
 WORK_PER_SLICE = 400_000
@@ -77,13 +79,22 @@ class Run:
             spare = None
         self.arena = spare if spare and spare.budget == limits.budget else Arena(limits.budget)
         self.room = min(self.arena.granted, memory.room(limits))
-        self.arena.keys.wide[0] = first_key
+        self.arena.keys.wide[0], self.arena.parents.narrow[0] = first_key, 0
         self.control = control = array("q", bytes(8 * p.CONTROL_SIZE))
         control[p.COUNT] = control[p.LAYER_END] = control[p.WORDS] = 1
         control[p.MAX_DEPTH] = (
             1 << 62 if limits.max_moves is None else min(limits.max_moves, 1 << 62)
         )
         control[p.DRIVERS] = drivers
+
+    def begin_at(self, keys: Collection[int], words: int) -> None:
+        """In place of the first key. If they do not fit, the search will say so."""
+        self.control[p.COUNT] = self.control[p.LAYER_END] = len(keys)
+        self.control[p.WORDS] = words
+        if len(keys) < _capacity(self.room, words):
+            written = b"".join(key.to_bytes(8 * words, "little") for key in keys)
+            self.arena.keys.bytes[: len(written)] = written
+            self.arena.parents.narrow[: len(keys)] = array("i", range(len(keys)))
 
     def advance(self, words: int, first: int, second: int) -> int:
         control, arena = self.control, self.arena
@@ -97,12 +108,20 @@ class Run:
         regions = arena.keys.address, arena.parents.address, arena.table.address
         return self.kernel(address(control), *regions, first, second)
 
+    def recount(self) -> int:
+        """The number of positions, where keys also hold a mode. No search can follow this."""
+        control, arena = array("q", self.control), self.arena
+        control[p.RECOUNT] = True
+        regions = arena.keys.address, arena.parents.address, arena.table.address
+        self.kernel(address(control), *regions, 0, 0)
+        return control[p.COUNT]
+
     def path(self, among: int = 0) -> list[int]:
         """The keys from the start to the last state found, or the last of the first `among`."""
         size, keys = 8 * self.control[p.WORDS], self.arena.keys.bytes
         states = [(among or self.control[p.COUNT]) - 1]
-        while states[-1]:
-            states.append(self.arena.parents.narrow[states[-1]])
+        while (parent := self.arena.parents.narrow[states[-1]]) != states[-1]:
+            states.append(parent)
         return [
             int.from_bytes(keys[n * size : n * size + size], "little") for n in reversed(states)
         ]
@@ -133,6 +152,8 @@ class Tables:
 
     def __init__(self, packing: Packing, books: RuleBooks) -> None:
         self.packing, self.books, self.words, self.scratch = packing, books, 0, 0
+        self.guard: Callable[[str], int] = lambda move: 0
+        self._forks: list[int] = []
         self.bases = bases = [4 * len(packing.drivers)]
         for driver in packing.drivers:
             bases.append(bases[-1] + (1 << driver.width))
@@ -144,13 +165,18 @@ class Tables:
         self._cards: dict[tuple[bool, int], int] = {}
         self._unwritten: dict[int, tuple[bool, int]] = {}
 
-    def advance(self, run: Run) -> int:
-        """Call the kernel once. If it asks for rules, write them for next time and say GOING."""
-        control, forced = run.control, self.packing.puzzle.forced
+    def widen(self) -> int:
+        """The words that a key needs now."""
         if self.packing.bits > self.words * WORD or not self.words:
             self.words = max(1, -(-self.packing.bits // WORD), self.words + self.words // 4)
             self.scratch = len(self.rules)
             self.rules.extend([0] * 2 * self.words)
+        return self.words
+
+    def advance(self, run: Run) -> int:
+        """Call the kernel once. If it asks for rules, write them for next time and say GOING."""
+        control, forced = run.control, self.packing.puzzle.forced
+        self.widen()
         control[p.SCRATCH], control[p.MOST_FORCED] = self.scratch, steps.MOST_FORCED * bool(forced)
         status = run.advance(self.words, self.index.address, address(self.rules))
         asked = control[p.RESULT]
@@ -177,38 +203,81 @@ class Tables:
     def write(self, rules: Sequence[Rule]) -> int:
         """Write a list of rules, a word at a time. Returns where it begins."""
         listed = [len(rules)]
-        for mask, want, gaps, wipe, flip, (_, stage, wakes) in rules:
-            rule = [0, 0, 0, stage and self._card(False, stage)]
-            rest = mask | wipe | flip
-            while rest:
-                word = (rest.bit_length() - 1) // WORD
-                rule += [word, *(bits >> word * WORD & ONES for bits in (mask, want, wipe, flip))]
-                rest &= (1 << word * WORD) - 1
-            rule[p.TERMS_END] = len(rule)
-            for gap in gaps:
-                word = (gap[0].bit_length() - 1) // WORD
-                rule += [word, *(bits >> word * WORD for bits in gap)]
-            rule[p.GAPS_END] = len(rule)
-            rule += [self._card(True, number) for number in wakes]
-            rule[p.SIZE] = len(rule)
+        for mask, want, gaps, wipe, flip, (name, stage, wakes) in rules:
+            rule = _words((mask, want, gaps), wipe, flip, [self._card(True, n) for n in wakes])
+            rule[p.STAGE], rule[p.GUARD] = stage and self._card(False, stage), self.guard(name)
             listed += rule
-        self.rules.extend(listed)
-        return len(self.rules) - len(listed)
+        return self.append(listed)
+
+    def append(self, numbers: Sequence[int]) -> int:
+        self.rules.extend(numbers)
+        return len(self.rules) - len(numbers)
+
+    def decision(self, decisions: Decisions, decision: int) -> int:
+        """The same as a kernel has it, which is a signed word. All must be of one `Decisions`."""
+        forks = self._forks
+        for mask, want, gaps, passed, failed in decisions.forks[len(forks) : max(decision + 1, 0)]:
+            rule = _words((mask, want, gaps), 0, 0, [])
+            ways = (way & ONES if way < 0 else forks[way] for way in (passed, failed))
+            rule[p.PASSED], rule[p.FAILED] = ways
+            forks.append(self.append(rule))
+        return decision if decision < 0 else forks[decision]
+
+
+def _words(test: Test, wipe: int, flip: int, cards: list[int]) -> list[int]:
+    mask, want, gaps = test
+    rule, rest = [0] * p.TERMS, mask | wipe | flip
+    while rest:
+        word = (rest.bit_length() - 1) // WORD
+        rule += [word, *(bits >> word * WORD & ONES for bits in (mask, want, wipe, flip))]
+        rest &= (1 << word * WORD) - 1
+    rule[p.TERMS_END] = len(rule)
+    for gap in gaps:
+        word = (gap[0].bit_length() - 1) // WORD
+        rule += [word, *(bits >> word * WORD for bits in gap)]
+    rule[p.GAPS_END], rule[p.SIZE] = len(rule), len(rule) + len(cards)
+    return rule + cards
+
+
+def _prepared(query: PackedQuery, limits: Limits) -> tuple[Tables, Run]:
+    space, mode = query.space, query.mode
+    tables = Tables(space.packing, space.books)
+    guards: dict[tuple[bool, ...], int] = {}
+
+    def written(decisions: list[int]) -> int:
+        return tables.append([tables.decision(space.decisions, each) & ONES for each in decisions])
+
+    def guard(move: str) -> int:
+        if (kind := tuple(move in named for named in query.named)) not in guards:
+            modes = range(len(query.targets))
+            guards[kind] = written([space.allowing(move, query.following(m, move)) for m in modes])
+        return guards[kind]
+
+    run = Run("by_rules", limits, 0, len(space.packing.drivers))
+    control = run.control
+    control[p.TARGETS] = written(query.targets)
+    if not query.is_plain:
+        tables.guard, control[p.IS_JUDGED] = guard, True
+        control[p.ALWAYS] = tables.decision(space.decisions, space.always)
+        control[p.MODE_WORD], control[p.MODE_SHIFT] = divmod(mode.shift * bool(mode.width), WORD)
+        control[p.MODE_ONES] = (1 << mode.width) - 1
+        run.begin_at(query.firsts, tables.widen())
+    return tables, run
 
 
 def by_rules(search: PackedSearch, limits: Limits) -> Iterator[Answer]:
-    """The start must not be a target."""
-    tables, endless = Tables(search.packing, search.books), None
-    run = Run("by_rules", limits, 0, len(search.packing.drivers))
-    run.control[p.TARGETS] = tables.write([(*test, 0, 0, Step("")) for test in search.targets])
+    """There must be a first node, and none that is sought."""
+    (tables, run), endless = _prepared(search.query, limits), None
+    control = run.control
     for calls in count(1):
         if (status := tables.advance(run)) == p.GOING and calls % 64:
             continue
-        if run.control[p.ENDLESS] and not endless:
-            endless = search.endless(run.path(run.control[p.ENDLESS]))
-        if status == p.FOUND:
-            yield search.answer(run.path(), run.control[p.COUNT])._replace(endless=endless)
-        else:
-            yield run.report(status)._replace(endless=endless)
+        if control[p.ENDLESS] and not endless:
+            endless = search.endless(run.path(control[p.ENDLESS]))
+        answer = search.answer(run.path(), 0) if status == p.FOUND else run.report(status)
+        states = control[p.COUNT]
+        if control[p.MODE_ONES] and status in (p.FOUND, p.EXHAUSTED):
+            states = run.recount()
+        yield answer._replace(states=states, endless=endless)
         if status not in (p.PAUSED, p.GOING):
             return

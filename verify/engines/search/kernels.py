@@ -114,6 +114,14 @@ def first_to_pass(keys: Pointer, first: int, rules: Pointer, listed: int) -> int
 
 
 @inlined
+def outcome(keys: Pointer, first: int, rules: Pointer, decision: int) -> int:
+    while decision >= 0:
+        way = p.PASSED if passes(keys, first, rules, decision) else p.FAILED
+        decision = rules[decision + way]
+    return ~decision
+
+
+@inlined
 def copy(source: Pointer, first: int, keys: Pointer, new: int, words: int) -> None:
     for word in range(words):
         keys[new + word] = source[first + word]
@@ -210,6 +218,7 @@ def expanding(keep: Any) -> Any:
                 return p.GOING
             if status != p.GOING:
                 return status
+        control[p.RULE] = at
         return keep(control, keys, parents, table, index, rules)
 
     @inlined
@@ -313,13 +322,34 @@ def enqueue(
     index: Pointer,
     rules: Pointer,
 ) -> int:
-    words = control[p.WORDS]
+    words, mode = control[p.WORDS], 0
     new = control[p.COUNT] * words
+    if control[p.IS_JUDGED]:
+        first, word, shift = control[p.HEAD] * words, control[p.MODE_WORD], control[p.MODE_SHIFT]
+        before = keys[first + word] >> shift & control[p.MODE_ONES]
+        mode = outcome(keys, first, rules, rules[rules[control[p.RULE] + p.GUARD] + before]) - 1
+        if mode < 0 or not outcome(keys, new, rules, control[p.ALWAYS]):
+            return p.GOING
+        keys[new + word] ^= (before ^ mode) << shift
     if not keep_if_new(control, keys, parents, table, words):
         return p.GOING
-    if first_to_pass(keys, new, rules, control[p.TARGETS]):
+    if outcome(keys, new, rules, rules[control[p.TARGETS] + mode]):
         return p.FOUND
     return p.GOING if make_room(control, keys, table, words, 1) else p.FULL
+
+
+@inlined
+def recount(control: Pointer, keys: Pointer, parents: Pointer, table: Pointer) -> None:
+    """Leave one key for each position, whatever its modes. That is the end of the search."""
+    words, count = control[p.WORDS], control[p.COUNT]
+    for slot in range(control[p.SLOTS]):
+        table[slot] = 0
+    control[p.COUNT] = 0
+    for state in range(count):
+        new = control[p.COUNT] * words
+        copy(keys, state * words, keys, new, words)
+        keys[new + control[p.MODE_WORD]] &= ~(control[p.MODE_ONES] << control[p.MODE_SHIFT])
+        keep_if_new(control, keys, parents, table, words)
 
 
 expand_in_order = expanding(enqueue)
@@ -334,6 +364,9 @@ def by_rules(
     rules: Pointer,
 ) -> int:
     """Any packing."""
+    if control[p.RECOUNT]:
+        recount(control, keys, parents, table)
+        return p.EXHAUSTED
     widen(control, keys)
     status = p.GOING if make_room(control, keys, table, control[p.WORDS], 1) else p.FULL
     while status == p.GOING:

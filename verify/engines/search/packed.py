@@ -4,47 +4,49 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from time import monotonic
 
-from puzzles.errors import InputError
 from puzzles.model.conditions import State
-from puzzles.model.puzzle import Puzzle
 from verify import memory
 from verify.answers import OUT_OF_MEMORY, Answer, Limits
-from verify.engines.search.packing import Packing, Test, clears
-from verify.engines.search.rulebooks import RuleBooks
+from verify.engines.search.packed_queries import Node, PackedQuery
 
 REPORT_EVERY = 0.01
 STATE_OVERHEAD = 130
 
 
 class PackedSearch:
-    def __init__(self, packing: Packing, targets: Sequence[Test]) -> None:
-        self.packing, self.targets, self.books = packing, targets, RuleBooks(packing)
-        self.parents = {0: 0}
+    """`parents` holds every node seen, with the one that first led to it. A first has itself."""
+
+    def __init__(self, query: PackedQuery) -> None:
+        self.query, self.books, self.packing = query, query.space.books, query.space.packing
+        self.parents: dict[Node, Node] = {node: node for node in query.firsts}
 
     def run(self, limits: Limits) -> Iterator[Answer]:
-        endless = None
+        endless, state = None, self.query.state
         for answer in self._run(limits):
-            if self.books.endless and not endless:
-                endless = self.endless(self._path_to(next(iter(self.books.endless))))
+            if self.books.endless and not endless:  # Another search may have met it.
+                met = (node for node in self.parents if state(node) in self.books.endless)
+                endless = next((self.endless(self._path_to(node)) for node in met), None)
             yield answer._replace(endless=endless) if endless else answer
 
     def _run(self, limits: Limits) -> Iterator[Answer]:
-        parents, room = self.parents, memory.room(limits)
-        expand = self._by_moves if self.packing.puzzle.has_long_moves else self._by_single_steps
-        layer, depth, report_at = [0], 0, monotonic() + REPORT_EVERY
+        query, parents, room = self.query, self.parents, memory.room(limits)
+        is_simple = query.is_plain and not self.packing.puzzle.has_long_moves
+        expand = self._by_single_steps if is_simple else self._by_moves
+        layer, depth, report_at = list(parents), 0, monotonic() + REPORT_EVERY
+        tested = 0
         while layer:
-            if found := self._target_among(layer):
+            if found := self._found_among(layer[tested:]):
                 yield found
                 return
             depth += 1
             if limits.max_moves is not None and depth > limits.max_moves:
                 yield Answer("bfs", depth, states=len(parents))
                 return
-            following: list[int] = []
+            following: list[Node] = []
             tested = 0
             for _ in expand(layer, following):
                 if monotonic() > report_at:
-                    if found := self._target_among(following[tested:]):
+                    if found := self._found_among(following[tested:]):
                         yield found
                         return
                     tested = len(following)
@@ -54,15 +56,15 @@ class PackedSearch:
                     yield Answer("bfs", depth, states=len(parents))
                     report_at = monotonic() + REPORT_EVERY
             layer = following
-        yield Answer("bfs", depth, unreachable=True, states=len(parents))
+        yield Answer("bfs", depth, unreachable=True, states=query.count_states(parents))
 
-    def _by_moves(self, layer: list[int], following: list[int]) -> Iterator[None]:
+    def _by_moves(self, layer: list[Node], following: list[Node]) -> Iterator[None]:
         """Find the next layer, with a pause now and then. One state may have millions of moves."""
-        parents = self.parents
-        for state in layer:
-            for _, after in self.books.moves(state):
+        parents, moves = self.parents, self.query.moves
+        for node in layer:
+            for _, after in moves(node):
                 if after not in parents:
-                    parents[after] = state
+                    parents[after] = node
                     following.append(after)
                     if not len(parents) % 1024:
                         yield None
@@ -85,42 +87,31 @@ class PackedSearch:
                             following.append(after)
             yield None
 
-    def _target_among(self, states: Sequence[int]) -> Answer | None:
-        for mask, want, gaps in self.targets:
-            for state in states:
-                if state & mask == want and clears(state, gaps):
-                    return self.answer(self._path_to(state), len(self.parents))
-        return None
+    def _found_among(self, nodes: Sequence[Node]) -> Answer | None:
+        if (node := self.query.first_sought(nodes)) is None:
+            return None
+        return self.answer(self._path_to(node), self.query.count_states(self.parents))
 
-    def _path_to(self, state: int) -> list[int]:
-        path = [state]
-        while path[-1]:
-            path.append(self.parents[path[-1]])
+    def _path_to(self, node: Node) -> list[Node]:
+        path = [node]
+        while (parent := self.parents[path[-1]]) != path[-1]:
+            path.append(parent)
         return path[::-1]
 
-    def _moves_along(self, path: Sequence[int]) -> tuple[str, ...]:
+    def _moves_along(self, path: Sequence[Node]) -> tuple[str, ...]:
         return tuple(
-            next(move for move, reached in self.books.moves(state) if reached == after)
-            for state, after in pairwise(path)
+            next(move for move, reached in self.query.moves(node) if reached == after)
+            for node, after in pairwise(path)
         )
 
-    def answer(self, path: Sequence[int], states: int) -> Answer:
+    def answer(self, path: Sequence[Node], states: int) -> Answer:
         moves = self._moves_along(path)
-        return Answer("bfs", len(moves), self.packing.puzzle.start, moves, states=states)
+        return Answer("bfs", len(moves), self.query.firsts[path[0]], moves, states=states)
 
-    def endless(self, path: Sequence[int]) -> tuple[State, tuple[str, ...]]:
+    def endless(self, path: Sequence[Node]) -> tuple[State, tuple[str, ...]]:
         """The play along this path, and on by a move that never settles."""
-        for _ in self.books.moves(path[-1]):
-            if path[-1] in self.books.endless:
+        last = self.query.state(path[-1])
+        for _ in self.books.moves(last):
+            if last in self.books.endless:
                 break
-        return self.packing.puzzle.start, (*self._moves_along(path), self.books.endless[path[-1]])
-
-
-def reachable_states(puzzle: Puzzle) -> Iterator[State]:
-    """Every state that the puzzle can reach from its start."""
-    packing = Packing(puzzle)
-    search = PackedSearch(packing, [])
-    *_, last = search.run(Limits())
-    if not last.unreachable:
-        raise InputError("the puzzle has too many states to list")
-    return map(packing.unpack, search.parents)
+        return self.query.firsts[path[0]], (*self._moves_along(path), self.books.endless[last])

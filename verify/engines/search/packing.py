@@ -7,15 +7,15 @@ A walker's place is kept once, as a number. Cells then need no code for it, and 
 one other thing needs no bits at all.
 """
 
-from collections.abc import Container, Iterator, Sequence
-from itertools import groupby, product
+from collections.abc import Collection, Container, Iterator, Sequence
+from itertools import compress, count, groupby
+from operator import contains, ne
 from typing import NamedTuple
 
-from puzzles.model.conditions import Condition, Is, Join, Not, State
+from puzzles.model.conditions import Is, State
 from puzzles.model.puzzle import Move, Puzzle
 
 WORD = 64
-MOST_TESTS = 64
 NOBODY = -1
 # A state falls in the gap (mask, low, span) if (state - low) & mask <= span.
 Gap = tuple[int, int, int]
@@ -53,19 +53,52 @@ class Field(NamedTuple):
 
 
 class Packing:
-    """The rules that can apply to a state are found by the codes in its `drivers`."""
+    """The rules that can apply to a state are found by the codes in its `drivers`.
 
-    def __init__(self, puzzle: Puzzle) -> None:
-        self.puzzle, self.bits = puzzle, 0
+    It serves for play from the puzzle's start or, if it `is_anywhere`, from any position. If the
+    `possible` values of the cells are given, it serves for play from all that have only those.
+    """
+
+    def __init__(
+        self, puzzle: Puzzle, possible: Sequence[set[int]] | None = None, is_anywhere: bool = False
+    ) -> None:
+        self.puzzle, self.possible, self.is_anywhere, self.bits = puzzle, possible, is_anywhere, 0
         self.fields: dict[int, Field] = {}
         self._tests: dict[Is, Test | None] = {}
+        self._spare: list[Field] = []
         self.walker, self.places = puzzle.walker or (NOBODY, 0)
         self.drivers, self.leaders = [], list(puzzle.leaders)
+        if is_anywhere or possible:
+            self.leaders = list(filter(self._may_lead, range(self.places, len(puzzle.start))))
         if self.places:
-            # A walker that is away is at `places`.
-            self.first = min(next(iter(puzzle.leading(puzzle.start)), self.places), self.places)
+            self.first = self._place(puzzle.start)
             self.drivers.append(self._allocate(self.places.bit_length(), []))
         self.drivers += map(self.field, self.leaders)
+
+    def _values(self, cell: int) -> Sequence[int]:
+        return sorted(self.possible[cell]) if self.possible else self.puzzle.values(cell)
+
+    def _may_lead(self, cell: int) -> bool:
+        return not self.possible or any(
+            all(any(map(needed.__contains__, self.possible[c])) for c, needed in step.needs)
+            for value in self.possible[cell]
+            for step in self.puzzle.steps_led_by(cell, value)
+        )
+
+    def _place(self, state: State) -> int:
+        """A walker that is away is at `places`."""
+        try:
+            return state.index(self.walker, 0, self.places)
+        except ValueError:
+            return self.places
+
+    def serves(self, starts: Collection[State] | None) -> bool:
+        """None stands for every position."""
+        if starts is not None and self.possible:
+            return all(all(map(contains, self.possible, start)) for start in starts)
+        if starts is not None and all(start == self.puzzle.start for start in starts):
+            return True
+        return self.is_anywhere and not self.possible
 
     def _allocate(self, width: int, values: list[int]) -> Field:
         if self.bits % WORD + width > WORD:
@@ -75,13 +108,25 @@ class Packing:
 
     def field(self, cell: int) -> Field:
         if cell not in self.fields:
-            values, start = list(self.puzzle.values(cell)), self.puzzle.start[cell]
+            values, start = list(self._values(cell)), self.puzzle.start[cell]
             if cell < self.places and values != [self.walker]:
                 values = [value for value in values if value != self.walker]
             first = values.index(start) if start in values else 0
             width = (len(values) - 1).bit_length()
             self.fields[cell] = self._allocate(width, values[first:] + values[:first])
         return self.fields[cell]
+
+    def spare(self, width: int) -> Field:
+        """Bits that belong to no cell, and that no rule changes."""
+        if not self._spare or self._spare[-1].width < width:
+            self._spare.append(self._allocate(width, []))
+        return self._spare[-1]
+
+    def all_cells(self) -> int:
+        """The mask of the bits that a position has, now that every cell gets its own."""
+        for cell in range(len(self.puzzle.start)):
+            self.field(cell)
+        return (1 << self.bits) - 1 - sum(field.mask for field in self._spare)
 
     def rules(self, driver: int, code: int) -> Iterator[Rule]:
         if self.places and driver == 0:
@@ -107,7 +152,7 @@ class Packing:
         """A rule for each cell of this forced step that the walker may be on, and one for none."""
         step, walker = self.puzzle.forced.steps[number], self.walker
         cells = dict.fromkeys(cell for cell, _ in (*step.needs, *step.sets) if cell < self.places)
-        places = [cell for cell in cells if walker in self.puzzle.values(cell)]
+        places = [cell for cell in cells if walker in self._values(cell)]
         mask = self.drivers[0].mask if places else 0
         for cell in places:
             if rule := self._rule(step, step.needs, cell, walker, cell):
@@ -180,50 +225,33 @@ class Packing:
             spans = [*spans[1:-1], (spans[-1][0], spans[0][1] + (1 << field.width))]
         return 0, 0, tuple((field.mask, a << field.shift, b - a << field.shift) for a, b in spans)
 
-    def tests(self, condition: Condition, truth: bool = True) -> list[Test] | None:
-        """Tests of which one passes exactly if the condition has this truth; None if too many."""
-        if isinstance(condition, Not):
-            return self.tests(condition.part, not truth)
-        if isinstance(condition, Is):
-            return self._tests_of_cell(*condition, truth)
-        if not isinstance(condition, Join):
-            return None
-        every = condition.every == truth
-        tests = [ALWAYS] if every else []
-        for part in condition.parts:
-            if (more := self.tests(part, truth)) is None:
-                return None
-            if every:
-                tests = [
-                    (m | n, w | x, gaps + others)
-                    for (m, w, gaps), (n, x, others) in product(tests, more)
-                    if not (w ^ x) & m & n
-                ]
-            else:
-                tests += more
-            if len(tests) > MOST_TESTS:
-                return None
-        return tests
-
-    def _tests_of_cell(self, cell: int, values: Container[int], truth: bool) -> list[Test]:
+    def tests(self, cell: int, values: Container[int], truth: bool = True) -> list[Test]:
+        """One of these passes exactly if it has this truth that the cell has one of the values."""
         tests = [test] if (test := self._has(cell, values, truth)) else []
-        if cell >= self.places:
+        if cell >= self.places or self.walker not in self._values(cell):
             return tests
         mask, here = self.drivers[0].mask, cell ^ self.first
         if (self.walker in values) == truth:
             return [*tests, (mask, here, ())]
         return [(m, w, (*gaps, (mask, here, 0))) for m, w, gaps in tests]
 
-    def read(self, packed: int, cell: int) -> int:
-        if cell < self.places and self.drivers[0].code(packed) ^ self.first == cell:
-            return self.walker
-        field = self.fields.get(cell)
-        return self.puzzle.start[cell] if field is None else field.values[field.code(packed)]
+    def pack(self, state: State) -> int | None:
+        """None if it cannot be a position of the play that this packing serves."""
+        if state[: self.places].count(self.walker) > 1:
+            return None
+        packed = self._place(state) ^ self.first if self.places else 0
+        for cell in compress(count(), map(ne, state, self.puzzle.start)):
+            if state[cell] not in self._values(cell):
+                return None
+            packed |= self._bits(self.field(cell), state[cell])
+        return packed
 
     def unpack(self, packed: int) -> State:
         state = list(self.puzzle.start)
-        for cell in self.fields:
-            state[cell] = self.read(packed, cell)
+        for cell, (shift, width, values, _) in self.fields.items():
+            state[cell] = values[packed >> shift & (1 << width) - 1]
+        if self.places and (place := self.drivers[0].code(packed) ^ self.first) < self.places:
+            state[place] = self.walker
         return tuple(state)
 
 

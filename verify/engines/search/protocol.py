@@ -4,10 +4,15 @@
 HEAD, COUNT, LAYER_END, DEPTH, SLOTS, RESULT = range(6)
 MAX_DEPTH, STOP_AT, ROOM, WORDS, NEW_WORDS, DRIVERS, TARGETS, STEPS_ONLY = range(6, 14)
 NEXT_DRIVER, SCRATCH, STAMP, MOST_FORCED, ENDLESS, WORK = range(14, 20)
-CONTROL_SIZE = 20
+RULE, IS_JUDGED, ALWAYS, MODE_WORD, MODE_SHIFT, MODE_ONES, RECOUNT = range(20, 27)
+CONTROL_SIZE = 27
 
 # A rule begins with how far on its terms, its gaps and all of it end, and the card of its stage.
-TERMS_END, GAPS_END, SIZE, STAGE, TERMS = range(5)
+# Its GUARD is where it has a decision for each mode, on the state before it. That comes out as 0 if
+# the move is forbidden, and otherwise as the next mode plus one.
+TERMS_END, GAPS_END, SIZE, STAGE, GUARD, TERMS = range(6)
+# The fork of a decision is a rule that only tests, and has its two ways on in their place.
+PASSED, FAILED = STAGE, GUARD
 # The numbers in each term and each gap of a rule.
 TERM_SIZE, GAP_SIZE = 5, 4
 # The card of a stage or a forced step has where its rules begin, or 0, and the next card in a

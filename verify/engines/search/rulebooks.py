@@ -24,6 +24,7 @@ class RuleBooks:
     """`first` has a shift, a mask and a book for each driver. The others go by `Step`'s numbers."""
 
     def __init__(self, packing: Packing) -> None:
+        self.packing = packing
         self.first = [
             (shift, (1 << width) - 1, RuleBook(partial(packing.rules, driver)))
             for driver, (shift, width, *_) in enumerate(packing.drivers)

@@ -1,48 +1,95 @@
-"""A game's successors, remembered, so that the claims of one file share their state space."""
+"""A game on packed states. The claims of one file share its rules, and the moves that were made."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from threading import get_ident
 
+from puzzles.errors import Stopped
 from puzzles.model.conditions import Condition, State
 from puzzles.model.game import Game, Restriction
 from puzzles.model.puzzle import Puzzle
+from verify.engines.search.decisions import NO, YES, Decisions
+from verify.engines.search.folding import possible_values
+from verify.engines.search.packing import Packing
+from verify.engines.search.rulebooks import RuleBooks
 
-# Counted in cells, over all the states of one space: about 16 MB. Later states are not kept.
-MOST_CELLS = 2_000_000
-CELLS_OF_OVERHEAD = 40
+# What one space may keep. The moves of later states are made again when they are asked for.
+MOST_BYTES = 24 << 20
+BYTES_FOR_A_ROW, BYTES_FOR_A_MOVE = 200, 60
 SPACES_KEPT = 4
-Space = dict[State, list[tuple[str, State]]]
 
 
-class Remembering(Game):
-    """The same game. What it works out serves every game that differs only in its starts."""
+class Space:
+    def __init__(
+        self, books: RuleBooks, restrictions: tuple[Restriction, ...], always: Condition
+    ) -> None:
+        self.books, self.packing, self.restrictions = books, books.packing, restrictions
+        self.decisions = Decisions(self.packing)
+        self.always, self._allowed = self.decisions.of(always), cache(self.allowing)
+        self._rows: dict[int, dict[str, int]] = {}
+        # A state with a carry may have millions of moves, which must not be made all at once.
+        self._room = 0 if self.packing.puzzle.carries else MOST_BYTES
 
-    def successors(self, state: State) -> Iterator[tuple[str, State]]:
-        space, known = self.space
-        if (found := space.get(state)) is None:
-            if len(known) * (len(state) + CELLS_OF_OVERHEAD) > MOST_CELLS:
-                return super().successors(state)
-            pairs = super().successors(state)
-            found = space[state] = [(move, known.setdefault(after, after)) for move, after in pairs]
-        return iter(found)
+    def allowing(self, move: str, then: int = YES) -> int:
+        """The decision that is NO where a restriction forbids the move, and otherwise `then`."""
+        for rule in self.restrictions:
+            if rule.forbids(move):
+                then = self.decisions.of(rule.when, NO, then)
+        return then
 
-    space: tuple[Space, dict[State, State]]
+    def pack(self, state: State) -> int:
+        if (packed := self.packing.pack(state)) is None:
+            raise Stopped("a position has a value that the puzzle does not list")
+        return packed
+
+    def moves(self, state: int) -> Iterable[tuple[str, int]]:
+        """As `Game.successors`, and in the same order."""
+        if (row := self._rows.get(state)) is None:
+            made = self.books.moves if self.packing.puzzle.has_few_steps else self._by_the_model
+            moves = made(state)
+            if self.restrictions or self.always != YES:
+                moves = self._obeying(state, moves)
+            if self._room <= 0:
+                return moves
+            row = self._rows[state] = dict(moves)
+            self._room -= BYTES_FOR_A_ROW + len(row) * (BYTES_FOR_A_MOVE + self.packing.bits // 7)
+        return row.items()
+
+    def _by_the_model(self, state: int) -> Iterator[tuple[str, int]]:
+        for move, after in self.packing.puzzle.successors(self.packing.unpack(state)):
+            yield move, self.pack(after)
+
+    def _obeying(self, state: int, moves: Iterable[tuple[str, int]]) -> Iterator[tuple[str, int]]:
+        outcome, allowed, always = self.decisions.outcome, self._allowed, self.always
+        for move, after in moves:
+            if outcome(allowed(move), state) and outcome(always, after):
+                yield move, after
 
 
-def remembering(game: Game) -> Game:
-    if not isinstance(game.puzzle, Puzzle):  # Packed states are quicker to make than to keep.
-        return game
-    copy = Remembering(*game)
-    copy.space = _space(game.puzzle, game.restrictions, game.always)
-    return copy
+def space_of(game: Game, any_start: bool = False) -> Space:
+    """It serves for play from the game's starts or, with `any_start`, from any position."""
+    puzzle, starts = game.puzzle, {*game.starts.values()}
+    known = _books(puzzle, get_ident())
+    for books in known:
+        if books.packing.serves(None if any_start else starts):
+            break
+    else:
+        folds = puzzle.has_few_steps and not any_start
+        values = possible_values(puzzle, starts) if folds else None
+        is_anywhere = any_start or not starts <= {puzzle.start}
+        known[:] = (books := RuleBooks(Packing(puzzle, values, is_anywhere))), *known[:1]
+    return _space(books, game.restrictions, game.always)
 
 
 def forget() -> None:
     _space.cache_clear()
+    _books.cache_clear()
 
 
 @lru_cache(maxsize=SPACES_KEPT)
-def _space(
-    puzzle: Puzzle, restrictions: tuple[Restriction, ...], always: Condition
-) -> tuple[Space, dict[State, State]]:
-    return {}, {}
+def _books(puzzle: Puzzle, thread: int) -> list[RuleBooks]:
+    """A packing grows as it is used, so no two threads share one."""
+    return []
+
+
+_space = lru_cache(maxsize=SPACES_KEPT)(Space)
