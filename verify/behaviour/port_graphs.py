@@ -104,8 +104,8 @@ def _by_turns(
 ) -> PortGraph:
     """Search and composition take turns, with ever more memory.
 
-    Memory, unlike time, gives the same choice on every run. A lone walker favours search, and so
-    does `prefer_search`, for those who would like to see the positions.
+    Memory, unlike time, gives the same choice on every run. A board or a lone walker favours search,
+    and so does `prefer_search`, for those who would like to see the positions.
     """
     turns = [
         (by_search, 1 << 18),
@@ -114,7 +114,9 @@ def _by_turns(
         (by_composition, 1 << 25),
         (by_search, limits.budget),
     ]
-    for method, memory in turns[2 if prefer_search or game.puzzle.walker else 0 :]:
+    puzzle = game.puzzle
+    favours_search = prefer_search or puzzle.walker or puzzle.graph() is None
+    for method, memory in turns[2 if favours_search else 0 :]:
         try:
             return method(game, events, limits._replace(memory=min(memory, limits.budget)))
         except Stopped:

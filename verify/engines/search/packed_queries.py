@@ -6,6 +6,7 @@ from typing import Any
 from puzzles.model.conditions import State
 from verify.engines.search import judges
 from verify.engines.search.decisions import NO, YES
+from verify.engines.search.folding import possible_values
 from verify.engines.search.packing import Field, Packing
 from verify.engines.search.rulebooks import RuleBooks
 from verify.engines.search.space import Space, space_of
@@ -25,11 +26,14 @@ def is_plain(query: Query) -> bool:
 
 
 def packed(query: Query) -> "PackedQuery":
-    """A plain query is often the only one about its puzzle, so nothing is prepared or kept."""
-    game = query.game
+    """A plain query is often the only one about its puzzle, so nothing of it is kept."""
+    game, puzzle = query.game, query.game.puzzle
     if isinstance(query, Reach) and is_plain(query):
-        space = Space(RuleBooks(Packing(game.puzzle)), (), game.always)
-        return PackedQuery(space, {0: game.puzzle.start}, [space.decisions.of(query.target)], True)
+        # Only the rules at a walker's place are ever tried, so there folding saves little.
+        folds = puzzle.has_few_steps and not puzzle.walker
+        packing = Packing(puzzle, possible_values(puzzle, ()) if folds else None)
+        space = Space(RuleBooks(packing), (), game.always)
+        return PackedQuery(space, {0: puzzle.start}, [space.decisions.of(query.target)], True)
     space = space_of(game)
     starts = {space.pack(state): state for state in game.starts.values()}
     if isinstance(query, Reach):
