@@ -104,8 +104,8 @@ def _by_turns(
 ) -> PortGraph:
     """Search and composition take turns, with ever more memory.
 
-    Memory, unlike time, gives the same choice on every run. A board or a lone walker favours search,
-    and so does `prefer_search`, for those who would like to see the positions.
+    Memory, unlike time, gives the same choice on every run. A board or a lone walker favours
+    search, and so does `prefer_search`, for those who would like to see the positions.
     """
     turns = [
         (by_search, 1 << 18),
