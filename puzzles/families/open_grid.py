@@ -61,7 +61,7 @@ class OpenGrid(OpenPuzzle):
             for cell in corridor.cells
         }
         self.steps = [*self._comings_and_goings(), *self._rewritings()]
-        self.forced = Forced(self._forced_steps())
+        self.forced, self.has_forced_rules = Forced(self._forced_steps()), bool(grid.forcing)
 
     def _port(self, name: str, ways: Sequence[tuple[Cell, str]]) -> Port:
         crossings = [
@@ -145,7 +145,7 @@ class OpenGrid(OpenPuzzle):
 
     def seen(self, condition: Condition) -> Condition:
         """A leak stops forced steps too, so then the board has not settled. Only the leak shows."""
-        if not self.forced:
+        if not self.has_forced_rules:
             return condition
         regardless = all_of([any_of(self.leaks.values()), given(condition, {self.agent: INSIDE})])
         return all_of([condition, Not(regardless)])

@@ -55,6 +55,7 @@ class OpenPuzzle(Tabulated):
 
     agent: int
     away: Is
+    has_forced_rules = False  # Even if, with every port open, none can ever apply.
     own_ports: tuple[Port, ...]
     named_states: Mapping[str, State] = MappingProxyType({})
     # Those of the file's [states] that say which state each part is in.

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from puzzles.model.game import Game
+from puzzles.model.open_puzzle import OpenPuzzle
 from puzzles.wording import counted
 from verify.answers import Answer
 from verify.queries import Query
@@ -52,6 +53,8 @@ def of_claim(plan: "Plan", answers: Sequence[Answer], max_moves: int | None) -> 
     """`answers` go with the plan's tasks, one each."""
     outcome = _as_read(plan, answers, max_moves)
     shown = outcome.verdict == "refuted" and outcome.answer.moves is not None and not plan.compares
+    if outcome.query and isinstance(puzzle := outcome.query.game.puzzle, OpenPuzzle):
+        shown &= not puzzle.has_forced_rules  # A closed port, as a wall, could change the play.
     if plan.doubt and not shown:
         answer = outcome.answer._replace(start=None, moves=None)
         outcome = Outcome("unknown", plan.scope, answer, outcome.query, reason=plan.doubt)
