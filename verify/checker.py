@@ -49,8 +49,7 @@ def only_keys(keys: Iterable[str], known: str) -> None:
 
 
 def listed(value: Any) -> list[Any]:
-    """One text may stand for a list of one."""
-    return [value] if isinstance(value, str) else list(value or ())
+    return [value] if isinstance(value, str) else list(value or ())  # A text is a list of one.
 
 
 # 1. Searching, and predicates ---------------------------------------------------------------------
@@ -312,7 +311,7 @@ class Grid(Puzzle):
         for run in ([cell] for cell in self.square if rule.is_one_row):
             while len(run) < len(rule.before):
                 run.append(self.leads.get((run[-1], rule.direction), ""))
-            yield self.square[run[0]], run
+            yield self.square[run[0]], [cell if cell in self.square else "" for cell in run]
         active = [at for at, v in rule.before.items() if at in rule.changes or v == self.agent]
         views = ((self.square[c] - at, self.way_at.get(c)) for c in self.square for at in active)
         for origin, home in () if rule.is_one_row else dict.fromkeys(views):
@@ -327,7 +326,8 @@ class Grid(Puzzle):
             cells = dict(zip(rule.before, run, strict=True))
             needs = {cells[at]: [v] for at, v in rule.before.items() if v not in ("?", cells[at])}
             sets = {cells[at]: value for at, value in rule.changes.items()}
-            fits = all(c in self.way_at or v in self.values.get(c, ()) for c, (v,) in needs.items())
+            odd = [(c, v) for c, (v,) in needs.items() if v not in self.values.get(c, ())]
+            fits = all(c in self.way_at and v == "wall" for c, v in odd)  # It may, if it is closed.
             if fits and "" not in run and sets.keys() <= self.square.keys():
                 # Whatever else gets into a corridor has leaked, and that ends the play.
                 leaks = [c for c in sets if c in self.way_at and sets[c] not in self.values[c]]
@@ -496,7 +496,7 @@ class Gadget:
         """With forced rules a leak has not settled, and its board is not seen. So there it takes
         the leak itself to make a `while` or an `always` false, or any other predicate true."""
         test, usual = self.test(table[key]) if key in table else bool, key in ("while", "always")
-        if not (key in table and self.puzzle.forced and self.puzzle.ways):
+        if not (key in table and self.table.get("forced") and self.puzzle.ways):
             return test
         return lambda p: usual if leaked(p) and test(p) == test((*p[:-1], "inside")) else test(p)
 

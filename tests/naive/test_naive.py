@@ -2,14 +2,21 @@
 
 import tomllib
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
+from random import Random
 
 import pytest
+import tomli_w
 
-from tests.naive.cases import MAIN
-from tests.naive.checking import gadget_of, verdict
+import gadgetcheck
+from tests.naive.cases import FIRST_GAME, MAIN
+from tests.naive.checking import drawn, gadget_of, verdict
 from tests.naive.gluing import Whole
+from tests.naive.random_games import closed_game
+from tests.naive.rules import Invalid
 from tests.naive.trial import judge, shown, trial, written_out
+from verify import checker
 
 FAULTS = Path(__file__).parents[1] / "released" / "faults"
 FOUND = Path(__file__).parent / "found"
@@ -56,6 +63,47 @@ def test_each_kind_of_claim_was_proved_and_refuted_and_some_were_vacuous(run):
     for said, least in (("proved", 0.3), ("refuted", 0.15), ("vacuous", 0.03)):
         count = sum(tally[key] for key in tally if key[0] in kinds)
         assert sum(tally[kind, said] for kind in kinds) >= least * count
+
+
+def test_the_product_agrees_about_games():
+    tally, seeds = Counter(), range(FIRST_GAME, FIRST_GAME + 21)
+    disagreements = [shown(seed, *each) for seed in seeds for each in trial(seed, tally)]
+    assert not disagreements, "\n".join(disagreements)
+    assert (
+        tally["rules", "compared"] > 12 and tally["never", "proved"] and tally["never", "refuted"]
+    )
+
+
+def farthest_goal(rng, kind):
+    """A closed game whose goal is to get a piece far, or nowhere, and its shortest length."""
+    while True:
+        with suppress(Invalid, checker.Rejected):
+            gadget = gadget_of(table := closed_game(rng, kind))
+            plain = checker.Question(checker.Plays(gadget, {}), bool)
+            lengths = {}
+            for (position, _), length in checker.search([(drawn(gadget), None)], plain.after):
+                for pair in zip(gadget.number, position, strict=True):
+                    lengths.setdefault(pair, length)
+            pairs = [(cell, "block") for cell in gadget.number]
+            never = [
+                pair for pair in pairs if pair not in lengths and (pair[0], "agent") in lengths
+            ]
+            goal = never[0] if never and rng.random() < 0.3 else max(lengths, key=lengths.get)
+            if max(lengths.values()) > 3 and "forced" in table:
+                return table | {"goal": {"reach": "holds({}, {})".format(*goal)}}, lengths.get(goal)
+
+
+@pytest.mark.parametrize("kind", ["gravity", "sliding", "patterns"])
+def test_each_engine_gives_the_lengths_of_plain_search(kind):
+    for seed in range(3):
+        table, length = farthest_goal(Random(seed), kind)
+        for engine in ("auto", "bfs", "sat", "ic3"):
+            bound = 15 if engine == "sat" else None
+            found = gadgetcheck.solve(tomli_w.dumps(table), engine=engine, max_moves=bound)
+            if length is None:
+                assert found.verdict in ("unsolvable", "none-within-bound"), (table, engine)
+            else:
+                assert (found.length, found.optimal) == (length, True), (table, engine)
 
 
 @pytest.mark.parametrize("engine", ["bfs", "sat", "ic3"])

@@ -7,7 +7,6 @@ prints each disagreement, shrunk, and then a tally. Its status is 1 if there was
 """
 
 import gc
-import re
 import sys
 import tempfile
 import warnings
@@ -33,7 +32,6 @@ from verify import checker
 ENGINES = ["bfs"] * 55 + ["auto", "ic3", "sat", "maxsat"]
 BOUND, MOST_POSITIONS = 6, 100
 UNTOLD = Counter()  # Answers that were neither confirmed nor rejected, by the reason.
-REFUSED = Counter()  # Files, by the prover's cause. Many of one cause would hide a kind of case.
 
 
 def engine_for(seed):
@@ -54,7 +52,6 @@ def judge(files, engine, must_be_read=True):
     except Exception as error:
         is_wrong = must_be_read or not isinstance(error, gadgetcheck.InputError)
         cause = f"{type(error).__name__}: {getattr(error, 'cause', error)}"
-        REFUSED[re.sub(r'"[^"]*"|\d+', "_", cause)] += 1
         return {"": ("file", "refused", cause * is_wrong)}
     is_glued = "parts" in table and "puzzle" not in table
     flats = Whole(table, files.get).tables if is_glued else [written_out(table, files)]
@@ -110,12 +107,16 @@ def fault(gadget, answer, may_be_unknown):
             return checker.confirm_solution(gadget, answer) or ""
         checker.confirm_claim(gadget, answer)
         claim = checker.claims_by_name(gadget.table)[answer["claim"]]
-        may_be_unknown = may_be_unknown or answer["reason"] == UNORDERED
+        may_be_unknown = bool(may_be_unknown) or answer["reason"] == UNORDERED
+        # With forced rules the prover doubts a closed port even if they reach only into others.
+        may_be_unknown |= "forced" in str(gadget.table) and "a closed port" in str(answer["reason"])
         if answer["verdict"] == "unknown" and not (may_be_unknown or has_doubts(gadget, claim)):
             return f"unknown for no cause: {answer['reason']}"
     except checker.Rejected as reason:
         return f"{answer['verdict']}, but {reason}"
     except checker.CannotTell as reason:
+        if "closed corridor" in str(reason) and answer["verdict"] != "unknown":
+            return f"{answer['verdict']}, but {reason}"
         UNTOLD[f"the checker cannot tell: {reason}"] += 1
     return ""
 
@@ -222,7 +223,7 @@ def main(first, count):
         for found in trial(seed, tally):
             tally["disagreements"] += 1
             print(shown(seed, *found), flush=True)
-    tally += UNTOLD + Counter({f"refused: {cause}": n for cause, n in REFUSED.most_common(12)})
+    tally += UNTOLD
     for key in sorted(tally, key=str):
         print(f"{tally[key]:8} {key if isinstance(key, str) else ' '.join(key)}")
     print(f"{count} cases, {tally['disagreements']} disagreements")

@@ -13,6 +13,7 @@ import pytest
 import tomli_w
 
 import gadgetcheck
+from verify import checker
 from verify.certificates import second_opinion
 from verify.claims import shape
 
@@ -124,6 +125,116 @@ def test_it_rejects_a_false_solution(change, tmp_path):
     assert referee(folder)[0] == 0
     edit(folder / "certificate.json", lambda manifest: change(manifest["answer"]))
     assert referee(folder)[0] == 1
+
+
+GRID = """puzzle = "grid"
+legend = { "@" = "agent", "$" = "block", "." = "empty", "#" = "wall", ">" = "sliding" }
+agent = "@"
+"""
+STEP = GRID + 'board = "..\\n@#"\ngoal.reach = "holds(r1c2, agent)"\n'
+PIT = (
+    GRID
+    + """rules = ["left right: @. -> .@"]
+forced = ["down: @. -> .@"]
+board = "...\\n#.."
+ports = [{ name = "a", stubs = ["r1c1 left"] }, { name = "b", stubs = ["r2c3 right"] }]
+"""
+)
+SLIDE = (
+    GRID
+    + """rules = ["@. -> .@", "right: @$. -> .@>"]
+forced = ["right: >. -> .>", "> -> $"]
+board = ".$."
+ports = [{ name = "a", stubs = ["r1c1 left"] }, { name = "b", stubs = ["r1c3 right"] }]
+"""
+)
+RULES = """puzzle = "rules"
+cells = { a = "x", b = "x" }
+moves = ["go: a=x -> a=y"]
+forced = ["one: a=y -> a=z b=y", "two: a=y -> a=z b=z"]
+"""
+DIODE = {"puzzle": "machine", "ports": ["a", "b"], "start": "s", "transitions": ["s -> s: a > b"]}
+LEVEL = 'puzzle = "sokoban"\nboard = """\n  @ $ .\n  #\n"""\n'
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "old", "new"),
+    [
+        (STEP + 'rules = ["right: ../@# -> .@/.#"]', "right:", "left:"),
+        (STEP + 'rules = ["@?/?. -> .?/?@"]', '["@?', '["right: @?'),
+        (STEP + 'rules = ["up: @. -> .@", "right: @.? -> .@?"]', "@.? -> .@?", "@. -> .@"),
+        (PIT + 'claims = [{ impossible = ["b > a"] }]', '"left right: ', '"../@# -> .@/.#", "'),
+        (PIT + 'claims = [{ never = "holds(r1c2, agent)" }]', '"down: @. -> .@"', ""),
+        (SLIDE + 'claims = [{ reachable = "leak(b)" }]', '"right: >. -> .>", ', ""),
+        (RULES + 'goal.reach = "holds(b, y)"', "one: a=y", "one: a=y b=z"),
+        (RULES + 'goal.reach = "holds(b, y)"', '"two: a=y -> a=z b=z"', '"back: a=z -> a=y"'),
+        (
+            RULES + 'claims = [{ from = "any position", never = "holds(a, y)" }]',
+            ": a=y",
+            ": a=y b=x",
+        ),
+        (RULES + 'claims = [{ never = "holds(b, z)" }]', 'a = "x"', 'a = "y"'),
+        (LEVEL, "$ .", "$. "),
+        (LEVEL + 'metric = "pushes"', "pushes", "steps"),
+        (LEVEL + 'metric = "pushes"', "@ $ .", "@ $#."),
+    ],
+    ids=lambda text: text[-25:],
+)
+def test_it_rejects_a_game_with_other_rules(puzzle, old, new, tmp_path, capsys):
+    if "claims" in puzzle:
+        folder = certified(puzzle, tmp_path)
+    else:
+        gadgetcheck.solve(puzzle, certificate=(folder := tmp_path / "proof"), engine="bfs")
+    assert checker.main(folder) == 0 and "model.json" not in capsys.readouterr().out
+    assert old in puzzle
+    (folder / "puzzle.toml").write_text(puzzle.replace(old, new))
+    assert checker.main(folder) == 1
+
+
+def test_a_theorem_from_a_game_needs_boards_of_that_game(tmp_path):
+    board = tomllib.loads(PIT) | {"claims": [{"name": "it", "simulates": {"gadget": DIODE}}]}
+    game = {key: board[key] for key in ("legend", "rules", "forced", "agent")}
+    links = [{"lemma": "1", "claim": "it", "gadget": board}]
+    theorem = {"name": "T", "builds": {"gadget": DIODE}, "links": links}
+    answer = {"format": 2, "command": "builds", "answer": {"claim": "T", "verdict": "proved"}}
+    (tmp_path / "certificate.json").write_text(json.dumps(answer))
+    floating = {key: game[key] for key in game.keys() - {"forced"}}
+    for stock, status in [
+        ({"game": game}, 0),
+        ({"game": floating}, 1),
+        ("sokoban", 1),
+        ("grid", 1),
+    ]:
+        (tmp_path / "puzzle.toml").write_text(tomli_w.dumps(theorem | {"from": [stock]}))
+        assert checker.main(tmp_path) == status
+
+
+def test_the_board_of_a_leak_is_not_seen(tmp_path):
+    def seen(manifest):
+        moves = ["enter:a", "a.1R", "r1c1R"]
+        manifest["answer"] |= {"verdict": "proved", "start": "start", "moves": moves}
+
+    for goal, status in [("leak(b)", 0), ("holds(r1c2, agent)", 1)]:
+        claims = f'claims = [{{ name = "it", reachable = "{goal}" }}]'
+        edit(
+            (folder := certified(SLIDE + claims, tmp_path / str(status))) / "certificate.json", seen
+        )
+        assert checker.main(folder) == status
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SLIDE + 'claims = [{ name = "it", closed = "b", reachable = "leak(b)" }]',
+        PIT.replace("r2c3 right", "r2c3 bottom") + 'claims = [{ name = "it", reachable = "true" }]',
+        SLIDE.replace("@. ->", "@? ->") + 'claims = [{ name = "it", reachable = "true" }]',
+    ],
+    ids=["a closed corridor", "an endless pit", "a lone question mark"],
+)
+def test_a_game_that_it_does_not_understand_is_never_confirmed(text, tmp_path):
+    folder = certified(SLIDE + 'claims = [{ name = "it", reachable = "true" }]', tmp_path)
+    (folder / "puzzle.toml").write_text(text)
+    assert checker.main(folder) == 3
 
 
 @pytest.mark.parametrize("name", ["false-*", "true-closed-port*"])
