@@ -166,6 +166,11 @@ joins = ["p.r = q.l"]
 rename = { l = "p.l", r = "q.r" }
 """,
 }
+# Parts of Chromium that would take a third of the tests' time, or look for a network.
+UNUSED = [
+    "RenderDocument", "BackForwardCache", "PaintHolding", "InitialWebUI", "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup", "MediaRouter", "OptimizationHints", "Translate",
+]  # fmt: skip
 CARS = [
     Car("A", True, 2, 0, 2),
     Car("a-1", False, 0, 3, 3),
@@ -277,7 +282,8 @@ def tab(require):
 
     path = require(shutil.which("chromium") or shutil.which("chromium-browser"), "chromium")
     with sync_playwright() as playwright:
-        flags = ["--disable-background-networking"]
+        flags = ["--disable-background-networking", "--disable-site-isolation-trials"]
+        flags += ["--disable-gpu", f"--disable-features={','.join(UNUSED)}"]
         yield playwright.chromium.launch(executable_path=path, args=flags).new_page(offline=True)
 
 
