@@ -15,7 +15,7 @@ from puzzles.importers.writing import write_puzzle
 from tests.gadgetcheck.test_stopping import sliding_puzzle
 from verify import memory
 from verify.answers import OUT_OF_MEMORY, Limits, Stopped
-from verify.engines.search import compiled, machine_code
+from verify.engines.search import machine_code, runs
 from verify.processes import Race, call
 
 pytestmark = pytest.mark.skipif(not memory.IS_MEASURED, reason="only Linux measures memory")
@@ -98,5 +98,5 @@ def test_compiled_search_holds_as_many_states_as_fit_and_no_more(words):
         return states * (8 * words + 4) + 4 * slots
 
     for size in range(100_000, 10_000_000, 77_777):
-        most = compiled._capacity(size, words)
+        most = runs._capacity(size, words)
         assert needed(most) <= size < needed(most + 1)

@@ -40,7 +40,7 @@ def port_machine(seen: Events, labels: Mapping[State, str], by_visits: bool) -> 
         Transition(source, target, events)
         for source, row in zip(names, edges, strict=True)
         if source not in (WON, STUCK)
-        for events, target in sorted((events, names[after]) for events, after in row)
+        for events, target in sorted({(events, names[after]) for events, after in row})
     )
     return Specification(names[0], transitions)
 

@@ -1,23 +1,19 @@
 """A game as a graph whose labels are events, by search or by composition: whichever is quick."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from puzzles.model.conditions import State
 from puzzles.model.game import Game
 from puzzles.model.ports import Event
 from verify.answers import Limits, Stopped
-from verify.automata import HIDDEN, Edges, Listing, explore
+from verify.automata import Edges
 from verify.behaviour.outlines import from_outside
 from verify.engines.compose.automata import BLOCKED, size
 from verify.engines.compose.engine import SMALL_PIECE, confirm
 from verify.engines.compose.network import Role, of_ports
 from verify.engines.compose.ordering import composed
-from verify.engines.search.decisions import NO
-from verify.engines.search.packing import Packing
-from verify.engines.search.space import space_of
-
-BYTES_FOR_A_NODE = 900
+from verify.engines.search.listing import listed
 
 
 class PortGraph(NamedTuple):
@@ -28,45 +24,9 @@ class PortGraph(NamedTuple):
     won: set[int]
 
 
-class _Positions(Mapping[State, int]):
-    """The numbers of packed states, by their positions."""
-
-    def __init__(self, packing: Packing, numbers: dict[int, int]) -> None:
-        self.packing, self.numbers = packing, numbers
-
-    def __getitem__(self, state: State) -> int:
-        if (packed := self.packing.pack(state)) is None:
-            raise KeyError(state)
-        return self.numbers[packed]
-
-    def __iter__(self) -> Iterator[State]:
-        return map(self.packing.unpack, self.numbers)
-
-    def __len__(self) -> int:
-        return len(self.numbers)
-
-
 def by_search(game: Game, events: Sequence[Event], limits: Limits) -> PortGraph:
-    space, labels = space_of(game), [HIDDEN, *(event.name for event in events)]
-    decisions, outcome = space.decisions, space.decisions.outcome
-    shown: dict[str, int] = {}
-    for number, event in reversed([*enumerate(events, 1)]):
-        for move in event.moves:
-            shown[move] = decisions.of(event.when, ~number, shown.get(move, NO))
-
-    def edges(state: int) -> list[tuple[str | None, int]]:
-        return [
-            (labels[outcome(shown[move], state)] if move in shown else HIDDEN, after)
-            for move, after in space.moves(state)
-        ]
-
-    def guard(table: Listing[int, str | None]) -> None:
-        limits.enforce(len(table.nodes) * (BYTES_FOR_A_NODE + len(game.puzzle.start) // 4))
-
-    table = explore(edges, map(space.pack, game.starts.values()), guard)
-    winning = decisions.of(game.puzzle.winning)
-    won = {number for number, state in enumerate(table.nodes) if outcome(winning, state)}
-    return PortGraph(_Positions(space.packing, table.numbers), table.edges, won)
+    positions, edges = listed(game, events, limits)
+    return PortGraph(positions, edges, positions.where(game.puzzle.winning))
 
 
 def by_composition(game: Game, events: Sequence[Event], limits: Limits) -> PortGraph:

@@ -12,19 +12,22 @@ import gadgetcheck
 from gadgetcheck.assembly.loading import load_gadget
 from puzzles.model.conditions import FALSE, TRUE, Not, all_of, any_of, equals, exactly, holds
 from puzzles.model.game import Game, Restriction
+from puzzles.model.ports import Event
 from puzzles.model.watcher import Mode, Reaction
 from tests.naive.cases import MAIN, case
 from tests.samples import reachable, searched
 from tests.verify.search.test_kernels import kernels  # noqa: F401
 from tests.verify.search.test_steps import Tangle
-from verify.answers import OUT_OF_MEMORY, Limits
+from verify.answers import OUT_OF_MEMORY, Limits, Stopped
 from verify.claims.plans import plan
-from verify.engines.search import bfs, compiled, folding, packed, space
+from verify.engines.search import bfs, compiled, folding, listing, packed, space
 from verify.engines.search.decisions import NO, YES
 from verify.engines.search.judges import endings
 from verify.engines.search.packed import PackedSearch
 from verify.engines.search.packed_queries import packed as packed_query
 from verify.queries import Reach, Watch
+
+WIDE = "\n".join(["AA.....x", *[c * 2 + "." * 6 for c in "BCDEFG"]])
 
 
 def agree(query):
@@ -98,6 +101,25 @@ def test_assumptions_and_watchers_over_long_moves(folds, monkeypatch):
     assert min(seen[Watch, False], seen[Watch, True]) > 1
 
 
+@pytest.mark.parametrize("in_kernel", [False, True])
+def test_a_listing_has_the_moves_and_events_of_the_game(in_kernel, monkeypatch):
+    monkeypatch.setattr(listing, "NODES_BETWEEN_LOOKS", 1 if in_kernel else 10**9)
+    for seed in range(12):
+        game, watcher, _ = tangled_watch(seed)
+        reactions = (reaction for mode in watcher for reaction in mode.reactions)
+        events = [Event(f"e{n}", moves, when) for moves, when, n in reactions if moves]
+        positions, edges = listing.listed(game, events, Limits())
+        assert sorted(positions) == sorted(reachable(game))
+        for state, number in positions.items():
+            shown = [event for event in events if holds(event.when, state)]
+            assert {*edges[number]} == {
+                (next((e.name for e in shown if move in e.moves), None), positions[after])
+                for move, after in game.successors(state)
+            }
+    with pytest.raises(Stopped, match=OUT_OF_MEMORY):
+        listing.listed(Game.of(gadgetcheck.load(WIDE)), [], Limits(memory=1 << 20))
+
+
 def test_decisions_say_what_conditions_do():
     for seed in range(10):
         puzzle, chance = Tangle(seed, False, False, seed % 2), random.Random(seed)
@@ -137,7 +159,7 @@ def test_a_vertex_of_many_edges_does_not_have_its_moves_listed():
 
 
 def test_a_long_claim_goes_on_in_the_kernel_and_keeps_to_its_budget(monkeypatch):
-    board = gadgetcheck.load("\n".join(["AA.....x", *[c * 2 + "." * 6 for c in "BCDEFG"]]))
+    board = gadgetcheck.load(WIDE)
     watcher = Mode("", (Reaction(frozenset(["B+1"]), TRUE, 1),), FALSE), Mode("", (), FALSE)
     query = Watch(Game.of(board), watcher, {board.start: 0})
     monkeypatch.setattr(packed, "REPORT_EVERY", 0)

@@ -76,7 +76,8 @@ def advise(query: Query, limits: Limits) -> None:
         )
 
 
-def _switch(limits: Limits, may_compile: bool) -> bool:
+def has_kernels(limits: Limits, may_compile: bool) -> bool:
+    """Whether they are loaded, which is done here once it pays."""
     if machine_code.loaded or machine_code.faults or _Spent.seconds <= SECONDS_BEFORE_LOADING:
         return bool(machine_code.loaded)
     if machine_code.is_cached():
@@ -94,7 +95,7 @@ def search(query: Query, limits: Limits, may_compile: bool = False) -> Iterator[
         if holds(query.target, puzzle.start):
             yield Answer("bfs", 0, puzzle.start, (), states=1)
             return
-        if _switch(limits, may_compile):
+        if has_kernels(limits, may_compile):
             from verify.engines.search import compiled, small_board
 
             tuned = small_board.search(puzzle, query.target, limits)
@@ -107,7 +108,7 @@ def search(query: Query, limits: Limits, may_compile: bool = False) -> Iterator[
         if its.is_plain or (its.suits_kernel and not is_over):
             count_search(monotonic() - began)
         yield answer
-        if its.suits_kernel and not is_over and _switch(limits, may_compile):
+        if its.suits_kernel and not is_over and has_kernels(limits, may_compile):
             break
         began = monotonic()
     else:

@@ -74,11 +74,12 @@ def make_room(control: Pointer, keys: Pointer, table: Pointer, words: int, most:
 def keep_if_new(
     control: Pointer, keys: Pointer, parents: Pointer, table: Pointer, words: int
 ) -> bool:
-    """The candidate stands just past the last state."""
+    """The candidate stands just past the last state. If it is not new, SEEN is its number."""
     count, slots = control[p.COUNT], control[p.SLOTS]
     slot = slot_of(keys, count * words, words, slots)
     while table[slot]:
         if is_same(keys, (table[slot] - 1) * words, keys, count * words, words):
+            control[p.SEEN] = table[slot] - 1
             return False
         slot = slot + 1 & slots - 1
     table[slot] = count + 1
@@ -322,18 +323,26 @@ def enqueue(
     index: Pointer,
     rules: Pointer,
 ) -> int:
-    words, mode = control[p.WORDS], 0
-    new = control[p.COUNT] * words
+    """With a LOG, a guard gives a label for a mode, and each move is noted there in `index`."""
+    words, mode, count = control[p.WORDS], 0, control[p.COUNT]
+    new = count * words
     if control[p.IS_JUDGED]:
         first, word, shift = control[p.HEAD] * words, control[p.MODE_WORD], control[p.MODE_SHIFT]
         before = keys[first + word] >> shift & control[p.MODE_ONES]
         mode = outcome(keys, first, rules, rules[rules[control[p.RULE] + p.GUARD] + before]) - 1
         if mode < 0 or not outcome(keys, new, rules, control[p.ALWAYS]):
             return p.GOING
-        keys[new + word] ^= (before ^ mode) << shift
-    if not keep_if_new(control, keys, parents, table, words):
+        keys[new + word] ^= ((before ^ mode) & control[p.MODE_ONES]) << shift
+    is_new = keep_if_new(control, keys, parents, table, words)
+    if control[p.LOG]:
+        if control[p.LOGGED] == control[p.MOST_LOGGED]:
+            return p.FULL
+        after = count if is_new else control[p.SEEN]
+        index[control[p.LOG] + control[p.LOGGED]] = mode << 32 | after
+        control[p.LOGGED] += 1
+    elif not is_new:
         return p.GOING
-    if outcome(keys, new, rules, rules[control[p.TARGETS] + mode]):
+    elif outcome(keys, new, rules, rules[control[p.TARGETS] + mode]):
         return p.FOUND
     return p.GOING if make_room(control, keys, table, words, 1) else p.FULL
 
@@ -374,6 +383,8 @@ def by_rules(
         if status == p.GOING:
             status = expand_in_order(control, keys, parents, table, index, rules)
         if status == p.GOING:
+            if control[p.LOG]:  # No path will be asked for, so this is where its moves end.
+                parents[control[p.HEAD]] = control[p.LOGGED]
             control[p.HEAD] += 1
     return status
 

@@ -5,7 +5,8 @@ HEAD, COUNT, LAYER_END, DEPTH, SLOTS, RESULT = range(6)
 MAX_DEPTH, STOP_AT, ROOM, WORDS, NEW_WORDS, DRIVERS, TARGETS, STEPS_ONLY = range(6, 14)
 NEXT_DRIVER, SCRATCH, STAMP, MOST_FORCED, ENDLESS, WORK = range(14, 20)
 RULE, IS_JUDGED, ALWAYS, MODE_WORD, MODE_SHIFT, MODE_ONES, RECOUNT = range(20, 27)
-CONTROL_SIZE = 27
+SEEN, LOG, LOGGED, MOST_LOGGED = range(27, 31)
+CONTROL_SIZE = 31
 
 # A rule begins with how far on its terms, its gaps and all of it end, and the card of its stage.
 # Its GUARD is where it has a decision for each mode, on the state before it. That comes out as 0 if

@@ -9,7 +9,7 @@ from puzzles.model.conditions import Condition, Is
 from puzzles.model.puzzle import Puzzle
 from verify.answers import Answer, Limits
 from verify.engines.search import protocol as p
-from verify.engines.search.compiled import Run, address
+from verify.engines.search.runs import Run, address
 
 
 def search(board: Puzzle, target: Condition, limits: Limits) -> Iterator[Answer] | None:
