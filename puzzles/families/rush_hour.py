@@ -17,6 +17,7 @@ from puzzles.model.conditions import Condition, Is, Not, Outside, State, all_of,
 from puzzles.model.grid import SIDES, Cell, cell_name, read_cell
 from puzzles.model.mutants import Mutant
 from puzzles.model.puzzle import Atoms, Move, Puzzle, look_up
+from puzzles.model.steps import Changes
 from puzzles.text.documents import Table
 from puzzles.wording import fits
 
@@ -162,6 +163,26 @@ class RushHour(Puzzle):
         i, distance = self.read_move(name) or (0, 0)
         far = abs(distance)
         return self._slides(i, state[i], distance // far, far, far) if far else ()
+
+    def effect(self, state: Sequence[int], name: str) -> Changes | None:
+        """The same as by its step, in a fraction of the time, for the replays of a database."""
+        i, distance = self.read_move(name) or (0, 0)
+        if not distance or state[i] + distance not in self.values(i):
+            return None
+        car = self.cars[i]
+        first = state[i] + (car.length if distance > 0 else distance)
+        for along in range(first, first + abs(distance)):
+            row, column = square = car.lane_cell(along)
+            if square in self.blocks:
+                return None
+            for lane, at in (
+                (self._in_row.get(row, ()), column),
+                (self._in_column.get(column, ()), row),
+            ):
+                for j in lane:
+                    if 0 <= at - state[j] < self.cars[j].length:
+                        return None
+        return ((i, state[i] + distance),)
 
     def leaders_of(self, name: str) -> Iterable[int]:
         return (self.read_move(name) or ())[:1]

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from puzzles.model.game import Game
-from puzzles.model.open_puzzle import OpenPuzzle
 from puzzles.wording import counted
 from verify.answers import Answer
 from verify.queries import Query
@@ -51,6 +50,8 @@ class Outcome(NamedTuple):
 
 def of_claim(plan: "Plan", answers: Sequence[Answer], max_moves: int | None) -> Outcome:
     """`answers` go with the plan's tasks, one each."""
+    from puzzles.model.open_puzzle import OpenPuzzle  # `solve` would start a quarter later.
+
     outcome = _as_read(plan, answers, max_moves)
     shown = outcome.verdict == "refuted" and outcome.answer.moves is not None and not plan.compares
     if outcome.query and isinstance(puzzle := outcome.query.game.puzzle, OpenPuzzle):

@@ -8,6 +8,7 @@ from puzzles.families.subway import Edge, Subway
 from puzzles.families.unit_rush_hour import UnitRushHour
 from puzzles.model.conditions import FALSE, Not, all_of, any_of, equals
 from puzzles.model.game import Game
+from puzzles.model.puzzle import Puzzle
 from tests.samples import EVERY, randoms, reachable, searched
 from verify.answers import OUT_OF_MEMORY, Limits
 from verify.engines.search import bfs, compiled, machine_code, small_board
@@ -130,3 +131,12 @@ def test_search_goes_on_in_python_if_llvm_is_broken(cached, monkeypatch):
     with pytest.warns(RuntimeWarning, match="no LLVM here") as warned:
         lengths = [gadgetcheck.solve(board, engine="bfs").length for _ in range(2)]
     assert (lengths, len(warned)) == ([2, 2], 1)
+
+
+@pytest.mark.parametrize("kind", ["slides", "steps"])
+@given(random=randoms)
+def test_a_replay_of_rush_hour_allows_just_what_its_steps_do(kind, random):
+    board = EVERY[kind](random)
+    for state in list(reachable(Game.of(board)))[:5]:
+        for move in board.all_moves():
+            assert board.effect(state, move) == Puzzle.effect(board, state, move)

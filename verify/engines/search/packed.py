@@ -8,6 +8,7 @@ from puzzles.model.conditions import State
 from verify import memory
 from verify.answers import OUT_OF_MEMORY, Answer, Limits
 from verify.engines.search.packed_queries import Node, PackedQuery
+from verify.engines.search.rulebooks import learn
 
 REPORT_EVERY = 0.01
 STATE_OVERHEAD = 130
@@ -72,19 +73,18 @@ class PackedSearch:
 
     def _by_single_steps(self, layer: list[int], following: list[int]) -> Iterator[None]:
         """The same, less the calls."""
-        parents, books = self.parents, self.books.first
+        parents, books = self.parents, self.books.known
         for state in layer:
-            for shift, ones, book in books:
-                for mask, want, gaps, wipe, flip, _ in book[state >> shift & ones]:
-                    if mask and state & mask != want:
-                        continue
-                    for field, low, span in gaps:
-                        if state - low & field <= span:
-                            break
-                    else:
-                        if (after := (state | wipe) ^ flip) not in parents:
-                            parents[after] = state
-                            following.append(after)
+            for shift, ones, known, book in books:
+                try:
+                    looks_at, by_bits = known[state >> shift & ones]
+                    fitting = by_bits[state & looks_at]
+                except KeyError:
+                    fitting = learn(known, book, state >> shift & ones, state)
+                for _, flips in fitting:
+                    if (after := state ^ flips) not in parents:
+                        parents[after] = state
+                        following.append(after)
             yield None
 
     def _found_among(self, nodes: Sequence[Node]) -> Answer | None:

@@ -8,6 +8,13 @@ from puzzles.errors import Stopped
 from puzzles.model import steps
 from verify.engines.search.packing import Packing, Rule, Step, clears
 
+# The steps that fit, each with the bits that it flips.
+Fitting = list[tuple[Step, int]]
+# The bits that a list of rules looks at, and what fits by what those bits are.
+Known = tuple[int, dict[int, Fitting]]
+# Past this many, the surroundings of a list of rules seldom come again.
+MOST_KNOWN = 512
+
 
 class RuleBook(dict[int, list[Rule]]):
     """Lists of rules, each worked out when it is first needed."""
@@ -21,7 +28,10 @@ class RuleBook(dict[int, list[Rule]]):
 
 
 class RuleBooks:
-    """`first` has a shift, a mask and a book for each driver. The others go by `Step`'s numbers."""
+    """`first` has a shift, a mask and a book for each driver. The others go by `Step`'s numbers.
+
+    `known` has the same, but before each book what is known of its rules, by the driver's code.
+    """
 
     def __init__(self, packing: Packing) -> None:
         self.packing = packing
@@ -29,19 +39,24 @@ class RuleBooks:
             (shift, (1 << width) - 1, RuleBook(partial(packing.rules, driver)))
             for driver, (shift, width, *_) in enumerate(packing.drivers)
         ]
+        self.known = [(shift, ones, dict[int, Known](), book) for shift, ones, book in self.first]
         self.onward, self.forced = RuleBook(packing.onward), RuleBook(packing.forced)
         # The states in which a move was met that never settles, and that move.
         self.endless: dict[int, str] = {}
 
     def moves(self, state: int) -> Iterator[tuple[str, int]]:
         """Each legal move, and the settled state after it. A move may come more than once."""
-        for shift, ones, book in self.first:
-            for mask, want, gaps, wipe, flip, step in book[state >> shift & ones]:
-                if state & mask == want and (not gaps or clears(state, gaps)):
-                    if step.stage or step.wakes:
-                        yield from self._finished(state, step, (state | wipe) ^ flip)
-                    else:
-                        yield step.name, (state | wipe) ^ flip
+        for shift, ones, known, book in self.known:
+            try:
+                looks_at, by_bits = known[state >> shift & ones]
+                fitting = by_bits[state & looks_at]
+            except KeyError:
+                fitting = learn(known, book, state >> shift & ones, state)
+            for step, flips in fitting:
+                if step.stage or step.wakes:
+                    yield from self._finished(state, step, state ^ flips)
+                else:
+                    yield step.name, state ^ flips
 
     def _finished(self, state: int, first: Step, begun: int) -> Iterator[tuple[str, int]]:
         for last, after in self._carried(state, first, begun) if first.stage else [(_NONE, begun)]:
@@ -83,6 +98,24 @@ class RuleBooks:
             for number in wakes:
                 heappush(suspects, number)
         return state
+
+
+def learn(known: dict[int, Known], book: RuleBook, code: int, state: int) -> Fitting:
+    if code not in known:
+        looks_at = 0
+        for mask, _, gaps, wipe, _, _ in book[code]:
+            looks_at |= mask | wipe
+            for gap in gaps:
+                looks_at |= gap[0]
+        known[code] = looks_at, {}
+    looks_at, by_bits = known[code]
+    fitting = []
+    for mask, want, gaps, wipe, flip, step in book[code]:
+        if state & mask == want and (not gaps or clears(state, gaps)):
+            fitting.append((step, wipe & ~state ^ flip))
+    if len(by_bits) < MOST_KNOWN:
+        by_bits[state & looks_at] = fitting
+    return fitting
 
 
 _NONE = Step("")

@@ -1,8 +1,8 @@
 """A game on packed states. The claims of one file share its rules, and the moves that were made."""
 
+from _thread import get_ident
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from threading import get_ident
 
 from puzzles.errors import Stopped
 from puzzles.model.conditions import Condition, State
