@@ -13,7 +13,7 @@ from importlib.metadata import version
 from math import inf
 from pathlib import Path
 
-from benchmarks import contests, designing, measuring, ourselves, peers, record, samples
+from benchmarks import contests, designing, measuring, ourselves, outside, peers, record, samples
 from benchmarks.measuring import OURS, Disagreement, Words
 from benchmarks.rows import Row, Setup
 from benchmarks.scaling import scaling
@@ -22,7 +22,8 @@ _IN_ORDER: Sequence[Callable[[Setup], Iterator[Row]]] = (
     contests.many_boards, contests.one_board, contests.bounded, contests.wide, contests.unsolvable,
     contests.safety, contests.reduced, contests.steps, ourselves.auto, ourselves.release,
     designing.leaky, designing.paper, designing.mutate, ourselves.mutants, designing.compose,
-    designing.wider, designing.derived, ourselves.release_designing, scaling,
+    designing.wider, designing.derived, ourselves.release_designing, outside.microban,
+    outside.core, scaling, outside.scaling_guided,
 )  # fmt: skip
 ROWS = {rows.__name__: rows for rows in _IN_ORDER}
 
@@ -36,6 +37,8 @@ def _parser() -> ArgumentParser:
     add("--abc", default=shutil.which("berkeley-abc") or shutil.which("abc"))
     add("--fogleman", metavar="PATH", help="see benchmarks/README.md")
     add("--fogleman-wide", metavar="PATH", help="the same, built for 64 pieces")
+    add("--sokoban", metavar="PATH", help="see benchmarks/README.md")
+    add("--full", action="store_true", help="the row `core` takes every instance, not a sample")
     add("--release", metavar="COMMIT", help=f"the rows `release*` use it, not {peers.LAST_RELEASE}")
     add("--only", nargs="+", choices=ROWS, metavar="ROW", help=f"any of {', '.join(ROWS)}")
     add("--cap", type=float, default=inf, metavar="S", help="lower every cap to this, for a trial")
@@ -49,7 +52,7 @@ def main(words: Sequence[str] | None = None) -> int:
         parser.error(f"{given.data} has no expected.tsv")
     if not given.cap > 0:
         parser.error("--cap must be a positive number of seconds")
-    for program in filter(None, (given.abc, given.fogleman, given.fogleman_wide)):
+    for program in filter(None, (given.abc, given.fogleman, given.fogleman_wide, given.sokoban)):
         if not shutil.which(program):
             parser.error(f"{program} is no program that can be run")
     release = peers.commit_named(given.release) if given.release else peers.LAST_RELEASE
@@ -70,6 +73,7 @@ def main(words: Sequence[str] | None = None) -> int:
 
         programs = given.abc, given.fogleman, given.fogleman_wide, at_commit
         setup = Setup(given.data, Path(scratch), *programs, release, given.cap)
+        setup = setup._replace(sokoban=given.sokoban, full=given.full)
         _warm_up(setup, OURS)
         for name in given.only or ROWS:
             try:

@@ -28,6 +28,8 @@ class Setup(NamedTuple):
     at_commit: Callable[[str], Words | None]
     release: str = LAST_RELEASE
     longest: float = inf
+    sokoban: str | None = None
+    full: bool = False
 
 
 class Row(NamedTuple):

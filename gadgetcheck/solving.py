@@ -12,6 +12,7 @@ from gadgetcheck import inputs
 from gadgetcheck.explaining.advice import after_stopping
 from gadgetcheck.explaining.text import joined, puzzle_lines
 from gadgetcheck.running.settings import Settings, certifying
+from puzzles.errors import InputError
 from puzzles.importers.reading import Options
 from puzzles.model.conditions import State
 from puzzles.model.puzzle import Puzzle
@@ -25,6 +26,7 @@ from verify.watchdog import within
 
 if TYPE_CHECKING:
     from gadgetcheck.pictures import MapData
+    from puzzles.families.sliding_tokens import SlidingTokens
     from puzzles.model.gadget import Gadget
     from verify.certificates.writing import Certificate
 
@@ -85,6 +87,13 @@ class Solution:
             rotate=rotate,
         )
 
+    def plan(self) -> str | None:
+        """The answer in the form of the CoRe Challenge, if it is solved or unsolvable."""
+        from puzzles.importers.dimacs import write_plan
+
+        tokens = challenge_of(self.puzzle)
+        return write_plan(tokens, self.moves) if self.verdict in ("solved", "unsolvable") else None
+
     def _repr_html_(self) -> str:
         from gadgetcheck.pictures import notebook_html
 
@@ -123,6 +132,14 @@ class Solution:
 
     def __repr__(self) -> str:
         return f"<Solution: {self}>"
+
+
+def challenge_of(puzzle: Puzzle) -> "SlidingTokens":
+    from puzzles.families.sliding_tokens import SlidingTokens
+
+    if not isinstance(puzzle, SlidingTokens) or not puzzle.target:
+        raise InputError("a plan is for tokens on a DIMACS graph; give a .col and a .dat file")
+    return puzzle
 
 
 @reading()

@@ -13,7 +13,8 @@ from benchmarks.rows import Setup
 
 BOARD = "ooBoooooBoooAABooooooooooooooooooCCx"
 LENGTH = 40
-JUDGED = [name for name in program.ROWS if name != "scaling"]
+UNTIMED = ("scaling", "scaling_guided", "microban", "core")
+JUDGED = [name for name in program.ROWS if name not in UNTIMED]
 NEVER = 1e9
 
 

@@ -14,7 +14,7 @@ from gadgetcheck.commands.output import PROGRESS, not_written, refuse, say, warn
 from gadgetcheck.inputs import Problem, problem_of
 from gadgetcheck.running.batches import WORKER_LOST, Ready, ordered_chain
 from gadgetcheck.running.settings import NOT_CERTIFIED, Reporter, Settings
-from gadgetcheck.solving import Solution, solve_problem
+from gadgetcheck.solving import Solution, challenge_of, solve_problem
 from puzzles.errors import InputError
 from puzzles.importers.options import TOKEN_RULES
 from puzzles.importers.reading import Entry, Options, read_entries
@@ -42,12 +42,14 @@ class Report(NamedTuple):
     text: str
     certificate: "Certificate | None" = None
     page: str | None = None
+    plan: str | None = None
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     forms = "a file, - for standard input, a board, or GRAPH.col TOKENS.dat"
     parser.add_argument("puzzles", nargs="+", metavar="PUZZLE", help=forms)
     options.add_engine(parser, "puzzle")
+    parser.add_argument("--plan", metavar="FILE", help="write an answer for the CoRe Challenge")
     options.add_batch(parser)
     options.add_json(parser)
     options.add_reading(parser)
@@ -66,11 +68,15 @@ def run(arguments: Namespace) -> int:
     work: Iterator[Work | Ready] = (w for each in inputs for w in _work(each, reading, settings))
     has_stream = any(map(_is_stream, sources))
     is_timed = settings.timeout is not None and not has_stream
-    if folder is not None or arguments.replay is not None or is_timed:
+    if is_timed or any(path is not None for path in (folder, arguments.replay, arguments.plan)):
         first = list(islice(work, 2))
         work, several = chain(first, work), len(first) > 1
         if several and arguments.replay is not None:
             raise InputError("--replay writes one page; give it one puzzle")
+        if arguments.plan is not None and several:
+            raise InputError("--plan writes one answer; give it one puzzle")
+        if arguments.plan is not None and first and isinstance(first[0], Work):
+            challenge_of(first[0].problem.game.puzzle)
     # Workers read ahead, which would keep an answer from a program that waits for it.
     jobs = 1 if arguments.jobs is None and has_stream else arguments.jobs
     solve, lost = partial(_solve, arguments, several), partial(_lost, arguments)
@@ -91,7 +97,9 @@ def run(arguments: Namespace) -> int:
                 worst = status.worst((worst, status.OF_VERDICT[report.verdict]))
                 keep(report.certificate, NOT_CERTIFIED)
             if arguments.replay is not None:
-                _write_page(arguments.replay, report)
+                _write(arguments.replay, report, "page")
+            if arguments.plan is not None:
+                _write(arguments.plan, report, "plan")
     return worst
 
 
@@ -109,13 +117,15 @@ def _keeper(folder: str | None, several: bool) -> Iterator[Keep]:
         yield lambda made, why: keep(made, folder, (), warn) if made else not_written(folder, why)
 
 
-def _write_page(path: str, report: Report | InputError) -> None:
+def _write(path: str, report: Report | InputError, field: str) -> None:
     from puzzles.text.saving import write_file
 
-    if isinstance(report, Report) and report.page is not None:
-        write_file(path, report.page)
-    else:
+    if isinstance(report, InputError):
         not_written(path, "no puzzle was read")
+    elif (text := getattr(report, field)) is None:
+        not_written(path, "there is no answer")
+    else:
+        write_file(path, text)
 
 
 def _is_stream(source: str) -> bool:
@@ -170,4 +180,6 @@ def _report(arguments: Namespace, solution: Solution) -> Report:
         text = json.dumps(solution.to_json())
     else:
         text = solution.text()
-    return Report(solution.verdict, text, page=solution.page() if arguments.replay else None)
+    page = solution.page() if arguments.replay else None
+    plan = None if arguments.plan is None else solution.plan()
+    return Report(solution.verdict, text, page=page, plan=plan)

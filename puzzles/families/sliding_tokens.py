@@ -25,6 +25,8 @@ class SlidingTokens(Puzzle):
     # The graph's file and the tokens', if an importer joined two, and what it has to say of that.
     files: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    # Where all the tokens must go, if an importer read that.
+    target: Sequence[str] = ()
 
     def __init__(
         self, edges: Sequence[Edge], tokens: Sequence[str], isolated: Sequence[str] = ()

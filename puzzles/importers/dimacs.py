@@ -4,17 +4,17 @@ import os
 import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from puzzles.errors import InputError, quoted
-from puzzles.families.sliding_tokens import SlidingTokens
-from puzzles.files.puzzle_file import read_puzzle
+from puzzles.families.keys.graphs import Edge
+from puzzles.families.sliding_tokens import TOKEN, JumpingTokens, SlidingTokens
 from puzzles.importers.options import TOKEN_RULES, Options, apply_options
+from puzzles.model.conditions import all_of, equals
 from puzzles.text.decoding import read_text
-from puzzles.text.documents import Table
 from puzzles.text.limits import MAX_VALUES, past_limit
 
-_LINE = r"(?:(p)(?:\s+[a-z]+)?|(e))((?:\s+[0-9]{1,9}){2})|([st])((?:\s+[0-9]{1,9})+)"
+_LINE = re.compile(r"(?:(p)(?:\s+[a-z]+)?|(e))((?:\s+[0-9]{1,9}){2})|([st])((?:\s+[0-9]{1,9})+)")
 _NAME_BOTH = "give solve both GRAPH.col and TOKENS.dat, or join the two files"
 _ATOMS = 2000  # In one definition, since a predicate's length is limited.
 
@@ -52,9 +52,8 @@ def read_tokens(text: str, name: str, options: Options, partner: str = "") -> Sl
     if count != len(lines["e"]):
         raise size.error(f"this promises {count} edges, and there are {len(lines['e'])}; mend it")
     for line in (*lines["e"], start, target):
-        if not all(0 < v <= vertices for v in line.numbers) or len({*line.numbers}) < len(
-            line.numbers
-        ):
+        listed = sorted(line.numbers)
+        if listed[0] < 1 or listed[-1] > vertices or len({*listed}) < len(listed):
             raise line.error(f"expected different vertices, from 1 to {vertices}")
     if len(start.numbers) != len(target.numbers):
         raise target.error(f"the start has {len(start.numbers)} tokens; give as many here")
@@ -62,17 +61,8 @@ def read_tokens(text: str, name: str, options: Options, partner: str = "") -> Sl
     for line, held in ((start, {*start.numbers}), (target, {*target.numbers})):
         if clash := next((edge for edge in edges if held.issuperset(edge)), None):
             raise line.error(f"the tokens on {clash[0]} and {clash[1]} are adjacent; move one")
-    atoms = [f"holds({vertex}, token)" for vertex in target.numbers]
-    parts = {f"part{i}": " and ".join(atoms[i : i + _ATOMS]) for i in range(0, len(atoms), _ATOMS)}
-    data = {
-        "puzzle": rules[0],
-        "edges": [f"{a} -- {b}" for a, b in edges],
-        "isolated": [*map(str, sorted({*range(1, vertices + 1)}.difference(*edges)))],
-        "tokens": [*map(str, start.numbers)],
-        "define": parts,
-        "goal": {"reach": " and ".join(parts if len(parts) > 1 else atoms)},
-    }
-    puzzle = cast(SlidingTokens, apply_options(read_puzzle(Table(data)), options))
+    puzzle = _puzzle(rules[0], vertices, edges, start.numbers, target.numbers)
+    apply_options(puzzle, options)
     if partner:
         puzzle.files = size.source, start.source
         with suppress(InputError, OSError):
@@ -81,9 +71,43 @@ def read_tokens(text: str, name: str, options: Options, partner: str = "") -> Sl
     return puzzle
 
 
+def _puzzle(
+    kind: str, size: int, edges: list[tuple[int, int]], start: list[int], target: list[int]
+) -> SlidingTokens:
+    """As its TOML would give it, which on a dense graph takes seconds to write and read."""
+    names = [*map(str, range(size + 1))]
+    isolated = sorted({*range(1, size + 1)} - {vertex for edge in edges for vertex in edge})
+    puzzle = (JumpingTokens if kind == JumpingTokens.kind else SlidingTokens)(
+        [Edge(names[a], names[b], "", False) for a, b in edges],
+        [names[vertex] for vertex in start],
+        [names[vertex] for vertex in isolated],
+    )
+    puzzle.target = wanted = [names[vertex] for vertex in target]
+    parts = {f"part{i}": wanted[i : i + _ATOMS] for i in range(0, len(wanted), _ATOMS)}
+    texts = {key: " and ".join(f"holds({v}, token)" for v in part) for key, part in parts.items()}
+    puzzle.goal = all_of(all_of(equals(puzzle.cell(v), TOKEN) for v in p) for p in parts.values())
+    if len(parts) > 1:
+        puzzle.reach = {"goal": {"reach": " and ".join(parts)}, "define": texts}
+    else:
+        puzzle.reach = {"goal": {"reach": texts["part0"]}}
+    return puzzle
+
+
+def write_plan(puzzle: SlidingTokens, moves: Sequence[str] | None) -> str:
+    """The challenge's form of an answer: the tokens after each move, or that there is no way."""
+    held = dict.fromkeys(sorted(puzzle.tokens, key=int))
+    lines = [["s", *held], ["t", *puzzle.target], ["a", "NO" if moves is None else "YES"]]
+    lines += [] if moves is None else [["a", *held]]
+    for old, _, new in (move.partition(">") for move in moves or ()):
+        del held[old]
+        held[new] = None
+        lines.append(["a", *sorted(held, key=int)])
+    return "".join(" ".join(words) + "\n" for words in lines)
+
+
 def _add(lines: dict[str, list[_Line]], text: str, source: str) -> None:
     for number, line in enumerate(map(str.strip, text.lower().split("\n")), 1):
-        if match := re.fullmatch(_LINE, line):
+        if match := _LINE.fullmatch(line):
             letter, numbers = filter(None, match.groups())
             lines[letter].append(_Line([*map(int, numbers.split())], source, number))
         elif line and line[0] not in "c#%":

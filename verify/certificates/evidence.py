@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 from encoders.system import YES
 from encoders.unrolling import Formula
 from verify.answers import INTERRUPTED, Answer, EngineError, Limits, Stopped
-from verify.certificates import compositions, drat, formulas, state_lists
+from verify.certificates import compositions, drat, formulas, guidance, state_lists
 from verify.certificates.folders import Files
 from verify.claims.nests import BY_PARTS, outlined
 from verify.engines.deciding import decide
+from verify.engines.search.best_first import NAME as GUIDED
 from verify.engines.symbolic.relaxing import Relaxing
 from verify.engines.translation import relaxer_of
 from verify.processes import call
@@ -43,10 +44,12 @@ def gather(
         limits = limits.at_most(SECONDS_FOR_A_PROOF)
     try:
         if answer.unreachable:
-            found = _no_play(query, answer, prefix, limits)
+            found = _guided(query, answer, limits) or _no_play(query, answer, prefix, limits)
         elif answer.lower_bound and (minimal or answer.moves is None):
             few = answer.states is not None and answer.states <= few_states
-            found = _no_short_play(query, answer, prefix, limits, few)
+            found = _guided(query, answer, limits) or _no_short_play(
+                query, answer, prefix, limits, few
+            )
         else:
             found = Evidence({}, {})
     except Stopped as stop:
@@ -57,6 +60,17 @@ def gather(
 def _listable(query: Query, answer: Answer) -> bool:
     most = min(MOST_STATES_LISTED, MOST_VALUES_LISTED // max(len(query.game.puzzle.start), 1))
     return answer.states is not None and answer.states <= most
+
+
+def _guided(query: Query, answer: Answer, limits: Limits) -> Evidence | None:
+    if not answer.engine.startswith(GUIDED) or _listable(query, answer):
+        return None
+    bound = None if answer.unreachable else answer.lower_bound - 1
+    try:
+        call(limits, guidance.confirm, query, bound)
+    except Stopped:
+        return None
+    return Evidence({"guided": {"bound": bound}}, {})
 
 
 def _listed(query: Query, bound: int | None, prefix: str, limits: Limits) -> Evidence:

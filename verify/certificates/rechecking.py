@@ -15,7 +15,7 @@ from puzzles.errors import InputError
 from puzzles.model.gadget import Gadget
 from puzzles.text.documents import Table, parse_document
 from verify.answers import Answer, EngineError, Limits
-from verify.certificates import compositions, drat, format1, formulas, state_lists
+from verify.certificates import compositions, drat, format1, formulas, guidance, state_lists
 from verify.certificates.evidence import SECONDS_FOR_A_PROOF
 from verify.certificates.folders import MANIFEST, PUZZLE, Folder, Rejected
 from verify.certificates.propagation import BadProof
@@ -161,6 +161,13 @@ def _states(saved: Saved, query: Query, evidence: Table) -> Answer:
     return shown._replace(states=len(depths) if bound is None else None)
 
 
+def _guided(saved: Saved, query: Query, evidence: Table) -> Answer:
+    evidence.allow(("bound",))
+    shown = _ruled_out(bound := evidence.get("bound", int))
+    guidance.confirm(query, bound)
+    return shown
+
+
 def _invariant(saved: Saved, query: Query, evidence: Table) -> Answer:
     evidence.allow(("file", "proofs"))
     name = evidence.need("file", str)
@@ -228,6 +235,7 @@ def _outlined(saved: Saved, query: Query, evidence: Table) -> Answer:
 _KINDS: dict[str, Callable[[Saved, Query, Table], Answer]] = {
     "play": _play,
     "states": _states,
+    "guided": _guided,
     "invariant": _invariant,
     "bounded": _bounded,
     "relaxed": _relaxed,

@@ -8,6 +8,7 @@ from functools import partial
 from time import monotonic
 
 from puzzles.errors import unknown
+from puzzles.model.conditions import cells_of
 from verify import memory
 from verify.answers import (
     INTERRUPTED,
@@ -23,7 +24,7 @@ from verify.engines.search.judges import endings
 from verify.queries import DeadEnd, Query, Reach, Watch
 
 SHORTEST_ENGINES = ("auto", "sat", "maxsat", "cpsat", "ic3", "bfs")
-ENGINES = (*SHORTEST_ENGINES, "compose")
+ENGINES = (*SHORTEST_ENGINES, "guided", "compose")
 BOUNDED_ENGINES = ("sat", "maxsat", "cpsat")
 # Search gets this long before any process is started, which is enough for most work.
 QUICK_SECONDS = 0.2
@@ -51,8 +52,9 @@ def decide(
         if not tally.settled:
             _race(tally, _contestants(tally) if engine == "auto" else [engine], begun)
         is_full = not tally.settled and tally.best.stopped == OUT_OF_MEMORY
-        if is_full and engine in ("auto", "bfs") and bfs.compile_if_due(limits):
-            _race(tally, ["bfs"], None)  # Compiled, it holds several times as many states.
+        if is_full and engine in ("auto", "bfs", "guided") and bfs.compile_if_due(limits):
+            # Compiled, it holds several times as many states.
+            _race(tally, [_search_for(query) if engine == "auto" else engine], None)
         if not tally.settled and (limits.deadline or limits.memory):
             bfs.advise(query, limits)
         # A play is replayed on the rules, so it needs no second opinion unless it must be shortest.
@@ -126,9 +128,17 @@ def _contestants(tally: _Tally) -> list[str]:
     query = tally.query
     commuting = isinstance(query, Reach) and query.game.unrestricted
     composing = ["compose"] if tally.may_compose else []
-    if query.game.puzzle.walker:
-        return ["bfs", "ic3", *composing]
-    return ["bfs", "maxsat" if commuting else "sat", "ic3", *composing]
+    search, puzzle = _search_for(query), query.game.puzzle
+    if puzzle.walker:
+        # A walker that is carried has a move for each path, which is too many for a formula.
+        return [search] if puzzle.carries else [search, "ic3", *composing]
+    return [search, "maxsat" if commuting else "sat", "ic3", *composing]
+
+
+def _search_for(query: Query) -> str:
+    """A puzzle's goal can guide the search if it speaks of several cells."""
+    is_goal = isinstance(query, Reach) and query.target is query.game.puzzle.goal
+    return "guided" if is_goal and len(cells_of(query.game.puzzle.winning)) > 1 else "bfs"
 
 
 def _race(tally: _Tally, engines: Sequence[str], begun: Iterator[Answer] | None) -> None:
@@ -141,16 +151,16 @@ def _race(tally: _Tally, engines: Sequence[str], begun: Iterator[Answer] | None)
     if limits.seconds_left <= 0:
         tally.best = tally.best._replace(stopped=TIMED_OUT)
         return
-    if not {*engines} <= {"bfs", "compose"}:
+    if not {*engines} <= {"bfs", "guided", "compose"}:
         import verify.engines.translation  # noqa: F401  (once here, rather than in every child)
     jobs = [partial(answers, tally.query, engine, limits) for engine in engines]
-    if begun is not None and children.FORK:
+    if begun is not None and children.FORK and "bfs" in engines:
         jobs[engines.index("bfs")] = partial(iter, begun)  # A fork can go on from here.
     counted_to = monotonic()
     try:
         with Race(jobs, limits) as race:
             for news in race:
-                if news.engine == "bfs" and bfs.is_packed(tally.query):
+                if news.engine in ("bfs", "guided") and bfs.is_packed(tally.query):
                     bfs.count_search(monotonic() - counted_to)
                     counted_to = monotonic()
                 tally.add(news)
@@ -167,6 +177,10 @@ def answers(query: Query, engine: str, limits: Limits) -> Iterator[Answer]:
     """One engine's reports, in this process and not yet replayed."""
     if engine == "bfs":
         return bfs.search(query, limits, may_compile=True)
+    if engine == "guided":
+        from verify.engines.guided.engine import search
+
+        return search(query, limits)
     if engine == "compose":
         from verify.engines.compose.engine import answer
 

@@ -97,3 +97,30 @@ def test_a_goal_longer_than_a_predicate_may_be(read):
 )
 def test_refusals(old, new, message, refusal):
     assert message in refusal((PATH + TOKENS).replace(old, new), form="sliding-tokens")
+
+
+def test_the_puzzle_is_the_one_that_its_toml_gives(monkeypatch, read):
+    for atoms in (1, 2000):
+        monkeypatch.setattr("puzzles.importers.dimacs._ATOMS", atoms)
+        puzzle = read("p 6 2\ne 3 2\ne 1 2\ns 3 1\nt 5 2\n", form="jumping-tokens")
+        again = read(write_puzzle(puzzle))
+        assert (puzzle.start, puzzle.goal, puzzle.reach) == (again.start, again.goal, again.reach)
+
+
+@pytest.mark.parametrize(
+    ("ends", "answer"),
+    [("s 3 1\nt 1 4", "s 1 3\nt 1 4\na YES\na 1 3\na 1 4\n"), ("s 1 3\nt 2 4", None)],
+)
+def test_a_plan_has_the_form_of_the_challenge(ends, answer, command, tmp_path):
+    edges = "p 4 3\ne 1 2\ne 2 3\ne 3 4" if answer else "p 4 4\ne 1 2\ne 2 3\ne 3 4\ne 4 1"
+    (tmp_path / "g.txt").write_text(f"{edges}\n{ends}\n")
+    command("solve", "g.txt", "--form", "jumping-tokens", "--plan", "plan.out")
+    assert (tmp_path / "plan.out").read_text() == (answer or f"{ends}\na NO\n")
+
+
+def test_no_plan_is_written_without_an_answer_or_for_another_puzzle(command, tmp_path, examples):
+    (tmp_path / "g.txt").write_text("p 2 0\ns 1\nt 2\n")
+    ran = command("solve", "g.txt", "--form", "jumping-tokens", "--plan", "p", "--max-moves", 0)
+    assert "there is no answer" in ran.err
+    ran = command("solve", examples / "families" / "tokens.toml", "--plan", "p")
+    assert ran.status == 2 and "DIMACS" in ran.err and not (tmp_path / "p").exists()

@@ -14,7 +14,7 @@ from puzzles.errors import InputError
 from verify import memory
 from verify.answers import Stopped
 
-NAMES = ("by_rules", "small_board")
+NAMES = ("by_rules", "small_board", "best_first")
 # The most that each adds to a process, with a little to spare.
 BYTES_TO_LOAD, BYTES_TO_COMPILE = 56 << 20, 165 << 20
 Kernel = Callable[..., int]
@@ -28,7 +28,7 @@ def _path() -> str:
     from zlib import crc32
 
     version = 0
-    for name in ("kernels.py", "protocol.py", "machine_code.py"):
+    for name in ("kernels.py", "best_first_kernel.py", "protocol.py", "machine_code.py"):
         with open(os.path.join(os.path.dirname(__file__), name), "rb") as source:
             version = crc32(source.read(), version)
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
@@ -67,12 +67,13 @@ def compile_kernels() -> bytes:
     from numba import cfunc, types
 
     from puzzles.text.saving import write_file
+    from verify.engines.search.best_first_kernel import best_first
     from verify.engines.search.kernels import KERNELS
 
     wide, narrow = types.CPointer(types.int64), types.CPointer(types.int32)
     signature = types.int64(wide, wide, narrow, narrow, wide, wide)
     machine, whole = _target(), llvm.parse_assembly("")
-    for name, kernel in zip(NAMES, KERNELS, strict=True):
+    for name, kernel in zip(NAMES, (*KERNELS, best_first), strict=True):
         compiled = cfunc(signature, error_model="numpy")(kernel)
         module = llvm.parse_assembly(compiled.inspect_llvm())
         for function in module.functions:

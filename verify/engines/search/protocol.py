@@ -22,3 +22,9 @@ LISTED, NEXT, MARK = range(3)
 
 # Why a kernel returned. The RESULT of the last two is a place in the index, or a card.
 GOING, PAUSED, FOUND, EXHAUSTED, BOUNDED, FULL, TOO_LONG, UNKNOWN_RULES, UNKNOWN_CARD = range(9)
+
+# Best-first search has more places in the control block. Its scales begin at the last.
+MADE, LEFT, STRIDE, BELOW, PRIORITY, CUT, HAS_LOST = range(CONTROL_SIZE, CONTROL_SIZE + 7)
+BITS, RECORDS, HEAP, HEAP_ROOM, QUEUED, SCALES = range(CONTROL_SIZE + 7, CONTROL_SIZE + 13)
+# The weight of a position from which the goal cannot be reached, and a weight's shift in a record.
+LOST, WEIGHT = 1 << 38, 24

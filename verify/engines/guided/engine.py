@@ -1,0 +1,72 @@
+"""The `guided` engine. One search proves bounds, another finds plans, and they take turns."""
+
+from collections.abc import Iterator
+from time import monotonic
+
+from puzzles.errors import InputError
+from puzzles.model.conditions import holds
+from verify.answers import Answer, Limits
+from verify.engines.guided.bounds import bound_of
+from verify.engines.guided.crowding import crowded_out
+from verify.engines.guided.table import Table
+from verify.engines.search import bfs
+from verify.engines.search.best_first import EXACT, GREEDY, NAME, BestFirst, Pace
+from verify.queries import Query, Reach
+
+# Each finds a shorter plan than the one before it, or is the exact search itself.
+PACES = GREEDY, Pace(1, 3), Pace(2, 3)
+# The share of time that the search for plans gets, beside the exact one's.
+SHARE_WITHOUT_A_PLAN, SHARE_WITH_A_PLAN = 1, 0.2
+# With no pieces and fewer atoms than this, the bound says too little to pay for itself.
+FEWEST_ATOMS = 4
+REPORT_EVERY = 0.02
+
+
+def table_of(query: Query) -> Table | None:
+    """If this is a plain goal, in a puzzle whose steps can be listed and force nothing."""
+    game, puzzle = query.game, query.game.puzzle
+    is_plain = game.unrestricted and [*game.starts.values()] == [puzzle.start]
+    try:
+        is_served = isinstance(query, Reach) and is_plain and not puzzle.forced
+        return Table(puzzle, query.target) if isinstance(query, Reach) and is_served else None
+    except InputError:
+        return None
+
+
+def search(query: Query, limits: Limits) -> Iterator[Answer]:
+    """Where there is nothing to be guided by, this is `bfs`."""
+    table = table_of(query)
+    if table and isinstance(query, Reach) and not holds(query.target, table.puzzle.start):
+        is_telling = table.pieces or len(table.allowed) >= FEWEST_ATOMS
+        if is_telling and (searches := BestFirst.of(query, bound_of(table), limits)):
+            return _in_turns(table, searches, limits)
+    return bfs.search(query, limits, may_compile=True)
+
+
+def _in_turns(table: Table, searches: BestFirst, limits: Limits) -> Iterator[Answer]:
+    third = limits.budget // 3
+    exact = searches.run(EXACT, limits._replace(memory=2 * third))
+    planning = _planning(searches, limits._replace(memory=third))
+    counting = (Answer(NAME, unreachable=is_out) for is_out in crowded_out(table))
+    spent, best, report_at = dict.fromkeys((counting, planning, exact), 0.0), Answer(NAME), 0.0
+    while spent and not best.settles(limits.max_moves):
+        began, turn = monotonic(), min(spent, key=spent.__getitem__)
+        if (news := next(turn, None)) is None:
+            del spent[turn]
+            continue
+        share = SHARE_WITHOUT_A_PLAN if best.moves is None else SHARE_WITH_A_PLAN
+        spent[turn] += (monotonic() - began) / (1 if turn is exact else share)
+        if (best := best.merged(news)).moves is not None:
+            spent.pop(counting, None)
+        if news.moves is not None or monotonic() > report_at:
+            report_at = monotonic() + REPORT_EVERY
+            yield best if news.moves is not None else best._replace(start=None, moves=None)
+    yield best
+
+
+def _planning(searches: BestFirst, limits: Limits) -> Iterator[Answer]:
+    for pace in PACES:
+        for news in searches.run(pace, limits):
+            yield Answer(NAME, start=news.start, moves=news.moves)
+            if news.moves is not None and pace != PACES[-1]:
+                break

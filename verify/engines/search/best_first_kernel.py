@@ -1,0 +1,129 @@
+"""The inner loop of best-first search. See kernels.py, whose moves and table of states it uses.
+
+The control block goes on with the scales, a record for each state, and a binary heap. A record is
+a state's weight, the fewest moves to it so far, and a last bit for whether it was expanded.
+"""
+
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from verify.engines.search import protocol as p
+from verify.engines.search.kernels import (
+    Pointer,
+    expanding,
+    first_to_pass,
+    inlined,
+    is_same,
+    make_room,
+    slot_of,
+    widen,
+)
+
+MOVES = (1 << p.WEIGHT - 1) - 1
+# An entry of the heap is a priority, the moves that are left as far as they fit, and a state.
+PLACE, TIE, MOST_IN_A_TIE, STATE = 41, 31, 1023, (1 << 31) - 1
+
+
+@inlined
+def push(control: Pointer, entry: int) -> None:
+    heap, at = control[p.HEAP], control[p.QUEUED] + 1
+    control[p.QUEUED] = at
+    while at > 1 and control[heap + (at >> 1)] > entry:
+        control[heap + at] = control[heap + (at >> 1)]
+        at >>= 1
+    control[heap + at] = entry
+
+
+@inlined
+def pop(control: Pointer) -> int:
+    heap, size = control[p.HEAP], control[p.QUEUED] - 1
+    control[p.QUEUED] = size
+    least, last, at = control[heap + 1], control[heap + size + 1], 2
+    while at <= size:
+        at += control[heap + at + 1] < control[heap + at]
+        if control[heap + at] >= last:
+            break
+        control[heap + (at >> 1)] = control[heap + at]
+        at *= 2
+    control[heap + (at >> 1)] = last
+    return least  # type: ignore[no-any-return]
+
+
+@inlined
+def gain(control: Pointer, keys: Pointer, first: int, new: int) -> int:
+    total = 0
+    for word in range(control[p.WORDS]):
+        old, now = keys[first + word], keys[new + word]
+        changed = old ^ now
+        while changed and 64 * word + trailing_zeros(changed) < control[p.BITS]:
+            scale = p.SCALES + 3 * (64 * word + trailing_zeros(changed))
+            shift, ones, base = control[scale], control[scale + 1], control[scale + 2]
+            total += control[base + (now >> shift & ones)] - control[base + (old >> shift & ones)]
+            changed &= ~(ones << shift)
+    return total
+
+
+@inlined
+def consider(
+    control: Pointer,
+    keys: Pointer,
+    parents: Pointer,
+    table: Pointer,
+    index: Pointer,
+    rules: Pointer,
+) -> int:
+    words, head, count = control[p.WORDS], control[p.HEAD], control[p.COUNT]
+    records, new = control[p.RECORDS], count * words
+    made = (control[records + head] >> 1 & MOVES) + 1
+    weight = (control[records + head] >> p.WEIGHT) + gain(control, keys, head * words, new)
+    if weight >= p.LOST:
+        control[p.HAS_LOST] = 1
+        return p.GOING
+    left = weight if control[p.STRIDE] == 1 else -(-weight // control[p.STRIDE])
+    if made + left >= control[p.BELOW]:
+        control[p.CUT] = 1
+        return p.GOING
+    if not weight and first_to_pass(keys, new, rules, control[p.TARGETS]):
+        control[p.CUT], control[p.BELOW] = 1, made
+        return p.FOUND
+    slot = slot_of(keys, new, words, control[p.SLOTS])
+    while table[slot] and not is_same(keys, (table[slot] - 1) * words, keys, new, words):
+        slot = slot + 1 & control[p.SLOTS] - 1
+    state = table[slot] - 1
+    if state < 0:
+        state, table[slot], control[p.COUNT] = count, count + 1, count + 1
+    elif control[records + state] & 1 or control[records + state] >> 1 & MOVES <= made:
+        return p.GOING
+    priority = control[p.MADE] * made + control[p.LEFT] * left
+    if max(priority, made) >= 1 << 63 - PLACE or control[p.QUEUED] + 2 >= control[p.HEAP_ROOM]:
+        return p.FULL
+    parents[state], control[records + state] = head, weight << p.WEIGHT | made << 1
+    push(control, priority << PLACE | min(left, MOST_IN_A_TIE) << TIE | state)
+    return p.GOING if make_room(control, keys, table, words, 1) else p.FULL
+
+
+expand = expanding(consider)
+
+
+def best_first(
+    control: Pointer,
+    keys: Pointer,
+    parents: Pointer,
+    table: Pointer,
+    index: Pointer,
+    rules: Pointer,
+) -> int:
+    """HEAD is the state that is being expanded. After FOUND, the one past the last is sought."""
+    widen(control, keys)
+    if not make_room(control, keys, table, control[p.WORDS], 1):
+        return p.FULL
+    for _ in range(control[p.STOP_AT] - control[p.HEAD]):
+        status = expand(control, keys, parents, table, index, rules)
+        if status != p.GOING:
+            return status  # type: ignore[no-any-return]
+        while control[control[p.RECORDS] + control[p.HEAD]] & 1:
+            if not control[p.QUEUED]:
+                return p.EXHAUSTED
+            entry = pop(control)
+            control[p.HEAD], control[p.PRIORITY] = entry & STATE, entry >> PLACE
+        control[control[p.RECORDS] + control[p.HEAD]] |= 1
+    return p.PAUSED
