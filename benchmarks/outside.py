@@ -48,7 +48,9 @@ def microban(setup: Setup) -> Iterator[Row]:
             agree(f"level {known['level']}", own, peer, _number(known[metric]), refuted)
             details.append((known["level"], own, rounded(run.seconds), peer, seconds))
         ours, peers = (sum(line[i] is not None for line in details[1:]) for i in (1, 3))
-        measured = f"{ours} of {len(levels)}; " + (f"the peer {peers}" if setup.sokoban else PEER_MISSING)
+        measured = f"{ours} of {len(levels)}; " + (
+            f"the peer {peers}" if setup.sokoban else PEER_MISSING
+        )
         met = ours >= peers if setup.sokoban else None
         work = f"Microban, fewest {metric}"
         yield Row(work, "a search in C++", "as many levels", measured, met, rule, details)

@@ -36,7 +36,11 @@ def rows(tmp_path, monkeypatch):
 
 
 def test_only_shortest_solutions_count_in_microban(rows):
-    for answer, peer, met in ((SOLVED, "peer", True), (UNPROVED, "peer", False), (SOLVED, None, None)):
+    for answer, peer, met in (
+        (SOLVED, "peer", True),
+        (UNPROVED, "peer", False),
+        (SOLVED, None, None),
+    ):
         assert [row.met for row in rows(outside.microban, answer, sokoban=peer)] == [met, met]
 
 
@@ -47,7 +51,9 @@ def test_any_plan_counts_in_the_challenge_and_every_instance_is_listed(rows):
 
 
 @pytest.mark.parametrize("row", [outside.microban, outside.core])
-@pytest.mark.parametrize("answer", [{"verdict": "unsolvable"}, SOLVED | {"length": 2, "lower_bound": 2}])
+@pytest.mark.parametrize(
+    "answer", [{"verdict": "unsolvable"}, SOLVED | {"length": 2, "lower_bound": 2}]
+)
 def test_a_wrong_answer_gives_no_count(row, answer, rows):
     with pytest.raises(Disagreement):
         rows(row, answer)

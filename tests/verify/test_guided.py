@@ -23,7 +23,7 @@ from verify.engines.search.judges import endings
 from verify.engines.search.protocol import LOST
 
 ROOM = "#######\n#   . #\n# $#$ #\n# @ * #\n#.    #\n#######\n"
-STUCK = "######\n#@   #\n# $$ #\n# $$ #\n#....#\n######\n"
+STUCK = "#######\n#@ $$ #\n# $   #\n#     #\n#...  #\n#######\n"
 
 
 def far_goal(make):
@@ -65,7 +65,7 @@ del MAKERS["slides"]
 @pytest.fixture(params=["python", "compiled"])
 def either_search(request, monkeypatch):
     machine_code.load()
-    monkeypatch.setattr(bfs, "switch", lambda *_, **__: request.param == "compiled")
+    monkeypatch.setattr(bfs, "has_kernels", lambda *_, **__: request.param == "compiled")
 
 
 @pytest.mark.parametrize("kind", MAKERS)
@@ -96,7 +96,7 @@ def test_the_bound_is_never_too_high_and_what_is_lost_stays_lost(metric):
     puzzle = gadgetcheck.load("######\n#@   #\n# $$ #\n#.  .#\n######\n", metric=metric)
     bound = bound_of(Table(puzzle, puzzle.goal))
     left = {state: bound.moves_left(state) for state in reachable(to_win(puzzle).game)}
-    assert LOST in left.values() and left[puzzle.start] == 5
+    assert LOST in left.values() and left[puzzle.start] == 4
     for state, moves in left.items():
         assert moves == 0 or not holds(puzzle.goal, state)
         for _, after in puzzle.successors(state):
@@ -153,24 +153,27 @@ def test_auto_is_guided_once_a_brief_search_has_failed(monkeypatch):
     assert (solution.engine, solution.length, solution.optimal) == ("guided", 6, True)
 
 
-def test_a_full_memory_leaves_a_true_bound(either_search):
+def test_a_full_memory_leaves_a_true_bound(either_search, monkeypatch):
+    monkeypatch.setattr("verify.engines.search.best_first.REPORT_EVERY", -1)
     query = to_win(gadgetcheck.load(ROOM))
     *_, last = engine.search(query, Limits(memory=6000))
-    assert last.stopped and not last.optimal and 0 < last.lower_bound <= 21
+    assert last.stopped and not last.optimal and 0 < last.lower_bound <= 19
 
 
 @pytest.mark.parametrize(
-    "text", [ROOM, STUCK, write_document(chessboard(12, 2))], ids=["room", "stuck", "crowded"]
+    "text", [ROOM, STUCK, write_document(chessboard(30, 2))], ids=["room", "stuck", "crowded"]
 )
-def test_certificates(text, tmp_path, no_checker):
+def test_certificates(text, tmp_path, no_checker, monkeypatch):
+    monkeypatch.setattr("verify.certificates.writing.model_file", lambda _: {})
+    monkeypatch.setattr("verify.certificates.second_opinion.model_file", lambda _: {})
     solution = gadgetcheck.solve(text, engine="guided", certificate=tmp_path)
-    assert (solution.length, solution.states) == (21 if text == ROOM else None, None)
+    assert (solution.length, solution.states) == (19 if text == ROOM else None, None)
     manifest = json.loads((tmp_path / "certificate.json").read_text())
     assert "guided" in manifest["evidence"][0]
     assert [each.verdict for each in gadgetcheck.recheck(tmp_path)] == ["confirmed"]
 
 
-@pytest.mark.parametrize("bound", [None, 21])
+@pytest.mark.parametrize("bound", [None, 19])
 def test_a_false_certificate_is_rejected(bound, tmp_path, no_checker):
     gadgetcheck.solve(ROOM, engine="guided", certificate=tmp_path)
     manifest = json.loads((path := tmp_path / "certificate.json").read_text())

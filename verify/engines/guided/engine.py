@@ -1,19 +1,21 @@
 """The `guided` engine. One search proves bounds, another finds plans, and they take turns."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from time import monotonic
 
 from puzzles.errors import InputError
-from puzzles.model.conditions import holds
 from verify.answers import Answer, Limits
 from verify.engines.guided.bounds import bound_of
 from verify.engines.guided.crowding import crowded_out
 from verify.engines.guided.table import Table
 from verify.engines.search import bfs
 from verify.engines.search.best_first import EXACT, GREEDY, NAME, BestFirst, Pace
+from verify.engines.search.judges import is_sought
+from verify.engines.search.packed_queries import is_plain
 from verify.queries import Query, Reach
 
-# Each finds a shorter plan than the one before it, or is the exact search itself.
+# Each looks for a shorter plan than the one before it found.
 PACES = GREEDY, Pace(1, 3), Pace(2, 3)
 # The share of time that the search for plans gets, beside the exact one's.
 SHARE_WITHOUT_A_PLAN, SHARE_WITH_A_PLAN = 1, 0.2
@@ -24,22 +26,18 @@ REPORT_EVERY = 0.02
 
 def table_of(query: Query) -> Table | None:
     """If this is a plain goal, in a puzzle whose steps can be listed and force nothing."""
-    game, puzzle = query.game, query.game.puzzle
-    is_plain = game.unrestricted and [*game.starts.values()] == [puzzle.start]
-    try:
-        is_served = isinstance(query, Reach) and is_plain and not puzzle.forced
-        return Table(puzzle, query.target) if isinstance(query, Reach) and is_served else None
-    except InputError:
-        return None
+    if isinstance(query, Reach) and is_plain(query) and not query.game.puzzle.forced:
+        with suppress(InputError):
+            return Table(query.game.puzzle, query.target)
+    return None
 
 
 def search(query: Query, limits: Limits) -> Iterator[Answer]:
     """Where there is nothing to be guided by, this is `bfs`."""
     table = table_of(query)
-    if table and isinstance(query, Reach) and not holds(query.target, table.puzzle.start):
-        is_telling = table.pieces or len(table.allowed) >= FEWEST_ATOMS
-        if is_telling and (searches := BestFirst.of(query, bound_of(table), limits)):
-            return _in_turns(table, searches, limits)
+    is_telling = table and (table.pieces or len(table.allowed) >= FEWEST_ATOMS)
+    if table and is_telling and not is_sought(query, (table.puzzle.start, None)):
+        return _in_turns(table, BestFirst(query, bound_of(table), limits), limits)
     return bfs.search(query, limits, may_compile=True)
 
 

@@ -4,15 +4,16 @@ from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import heappop, heappush
 from time import monotonic
-from typing import NamedTuple, Self, cast
+from typing import NamedTuple, cast
 
 from verify import memory
 from verify.answers import OUT_OF_MEMORY, Answer, Limits
 from verify.engines.search import bfs
 from verify.engines.search import protocol as p
 from verify.engines.search.packed import REPORT_EVERY, PackedSearch
-from verify.engines.search.packing import WORD, Field, Packing, Step, clears
-from verify.queries import Reach
+from verify.engines.search.packed_queries import packed
+from verify.engines.search.packing import WORD, Field
+from verify.queries import Query
 
 NAME = "guided"
 STATE_OVERHEAD = 330
@@ -51,10 +52,11 @@ EXACT, GREEDY = Pace(1, 1), Pace(0, 1)
 
 
 class BestFirst:
-    """Searches for one target. They share their rules, and look for plays `below` a length."""
+    """Searches for one plain query. They share their rules, and look for plays `below` a length."""
 
-    def __init__(self, packed: PackedSearch, bound: Bound, limits: Limits) -> None:
-        self.packed, self.stride, packing = packed, bound.stride, packed.packing
+    def __init__(self, query: Query, bound: Bound, limits: Limits) -> None:
+        self.packed, self.stride = PackedSearch(packed(query)), bound.stride
+        packing = self.packed.packing
         self.first_weight = bound.weight(packing.puzzle.start)
         self.below = p.LOST if limits.max_moves is None else min(limits.max_moves + 1, p.LOST)
         # For each bit, its field and the weight of each code. A change of weight is read off them.
@@ -68,12 +70,6 @@ class BestFirst:
         if packing.places:
             self._scale(packing.drivers[0], walking)
 
-    @classmethod
-    def of(cls, query: Reach, bound: Bound, limits: Limits) -> Self | None:
-        packing = Packing(query.game.puzzle)
-        tests = packing.tests(query.target)
-        return None if tests is None else cls(PackedSearch(packing, tests), bound, limits)
-
     def _scale(self, field: Field, weights: list[int]) -> None:
         scale = field.shift, (1 << field.width) - 1, weights
         self.scales |= dict.fromkeys(range(field.shift, field.shift + field.width), scale)
@@ -84,7 +80,7 @@ class BestFirst:
             yield Answer(NAME, unreachable=True)
             return
         slow = self._in_python(pace, limits)
-        while not bfs.switch(limits, may_compile=True):
+        while not bfs.has_kernels(limits, may_compile=True):
             began = monotonic()
             if (news := next(slow, None)) is None:
                 return
@@ -128,7 +124,7 @@ class BestFirst:
                     has_lost = True
                 elif made + left >= self.below:
                     was_cut = True
-                elif not weight and self._is_sought(after):
+                elif not weight and self.packed.query.first_sought([after]) is not None:
                     was_cut, path = True, [after, state]
                     while path[-1]:
                         path.append(best[path[-1]][1])
@@ -147,36 +143,28 @@ class BestFirst:
             changed &= ~(ones << shift)
         return gain
 
-    def _is_sought(self, state: int) -> bool:
-        tests = self.packed.targets
-        return any(state & mask == want and clears(state, gaps) for mask, want, gaps in tests)
-
     def _compiled(self, pace: Pace, limits: Limits) -> Iterator[Answer]:
-        from verify.engines.search.compiled import Region, Run, Tables
+        from verify.engines.search.compiled import prepared
+        from verify.engines.search.runs import Region
 
-        packing = self.packed.packing
-        tables, run = Tables(packing, self.packed.books), Run("best_first", limits, 0, 0)
+        tables, run = prepared(self.packed.query, limits, kernel="best_first")
         block, room = self._control_block(run.control), run.room
         most = room // (12 + MORE_BYTES) + 1
         region = Region(8 * (len(block) + 3 * most))
         run.control = control = cast("array[int]", memoryview(region.bytes).cast("q"))
         control[: len(block)] = block
-        control[p.DRIVERS], control[p.MADE], control[p.LEFT] = len(packing.drivers), *pace
-        control[p.TARGETS] = tables.write([(*t, 0, 0, Step("")) for t in self.packed.targets])
+        control[p.MADE], control[p.LEFT] = pace
         control[p.RECORDS], control[p.HEAP] = len(block), len(block) + most
         control[p.HEAP_ROOM], control[len(block)] = 2 * most, self.first_weight << p.WEIGHT | 1
         status = p.GOING
         while status in (p.GOING, p.PAUSED, p.FOUND):
-            each = 8 * max(tables.words, 1) + 12
+            each = 8 * tables.widen() + 12
             control[p.BELOW], run.room = self.below, room * each // (each + MORE_BYTES)
             status = tables.advance(run)
             floor = min(control[p.PRIORITY], control[p.BELOW])
             if status == p.FOUND:
-                size, keys = 8 * control[p.WORDS], run.arena.keys.bytes
-                last = int.from_bytes(keys[(at := control[p.COUNT] * size) : at + size], "little")
-                yield self._found([*run.path(control[p.HEAD] + 1), last])._replace(
-                    lower_bound=floor
-                )
+                path = [*run.path(control[p.HEAD] + 1), *run.keys([control[p.COUNT]])]
+                yield self._found(path)._replace(lower_bound=floor)
             elif status == p.EXHAUSTED:
                 yield self._at_the_end(
                     control[p.COUNT], control[p.CUT] > 0, control[p.HAS_LOST] > 0

@@ -10,11 +10,10 @@ from verify.engines.search import protocol as p
 from verify.engines.search.kernels import (
     Pointer,
     expanding,
-    first_to_pass,
     inlined,
-    is_same,
+    keep_if_new,
     make_room,
-    slot_of,
+    outcome,
     widen,
 )
 
@@ -82,17 +81,14 @@ def consider(
     if made + left >= control[p.BELOW]:
         control[p.CUT] = 1
         return p.GOING
-    if not weight and first_to_pass(keys, new, rules, control[p.TARGETS]):
+    if not weight and outcome(keys, new, rules, rules[control[p.TARGETS]]):
         control[p.CUT], control[p.BELOW] = 1, made
         return p.FOUND
-    slot = slot_of(keys, new, words, control[p.SLOTS])
-    while table[slot] and not is_same(keys, (table[slot] - 1) * words, keys, new, words):
-        slot = slot + 1 & control[p.SLOTS] - 1
-    state = table[slot] - 1
-    if state < 0:
-        state, table[slot], control[p.COUNT] = count, count + 1, count + 1
-    elif control[records + state] & 1 or control[records + state] >> 1 & MOVES <= made:
-        return p.GOING
+    state = count
+    if not keep_if_new(control, keys, parents, table, words):
+        state = control[p.SEEN]
+        if control[records + state] & 1 or control[records + state] >> 1 & MOVES <= made:
+            return p.GOING
     priority = control[p.MADE] * made + control[p.LEFT] * left
     if max(priority, made) >= 1 << 63 - PLACE or control[p.QUEUED] + 2 >= control[p.HEAP_ROOM]:
         return p.FULL

@@ -20,7 +20,7 @@ from verify.queries import DeadEnd, Query, Reach
 SECONDS_BEFORE_LOADING = 0.08
 SECONDS_BEFORE_COMPILING = 1.5
 # Compiling is begun against the clock only if it is likely to finish.
-SECONDS_TO_COMPILE = 12
+SECONDS_TO_COMPILE = 15
 # One try may be against the clock, and one before it starts. A third would fail as they did.
 MOST_TRIES = 2
 

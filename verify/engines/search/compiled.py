@@ -18,9 +18,11 @@ Label = TypeVar("Label", bound=Hashable)
 BYTES_FOR_AN_EDGE = 64
 
 
-def _prepared(query: PackedQuery, limits: Limits, logs: bool = False) -> tuple[Tables, Run]:
+def prepared(
+    query: PackedQuery, limits: Limits, logs: bool = False, kernel: str = "by_rules"
+) -> tuple[Tables, Run]:
     space, mode = query.space, query.mode
-    control = (run := Run("by_rules", limits, 0, len(space.packing.drivers))).control
+    control = (run := Run(kernel, limits, 0, len(space.packing.drivers))).control
     most_logged = min(run.room // BYTES_FOR_AN_EDGE, 1 << 29) * logs
     tables = Tables(space.books, most_logged)
     guards: dict[tuple[bool, ...], int] = {}
@@ -47,7 +49,7 @@ def _prepared(query: PackedQuery, limits: Limits, logs: bool = False) -> tuple[T
 
 def by_rules(search: PackedSearch, limits: Limits) -> Iterator[Answer]:
     """There must be a first node, and none that is sought."""
-    (tables, run), endless = _prepared(search.query, limits), None
+    (tables, run), endless = prepared(search.query, limits), None
     control = run.control
     for calls in count(1):
         if (status := tables.advance(run)) == p.GOING and calls % 64:
@@ -67,7 +69,7 @@ def listed(
     query: PackedQuery, labels: Sequence[Label], limits: Limits, bytes_for_a_node: int
 ) -> Listing[int, Label]:
     """Every state and move of a query whose `following` gives each move's label, for a mode."""
-    tables, run = _prepared(query, limits, logs=True)
+    tables, run = prepared(query, limits, logs=True)
     control = run.control
     while (status := tables.advance(run)) != p.EXHAUSTED:
         limits.enforce(control[p.COUNT] * bytes_for_a_node)

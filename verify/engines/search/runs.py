@@ -136,4 +136,4 @@ class Run:
 
 
 def address(numbers: "array[int]") -> int:
-    return numbers.buffer_info()[0]
+    return ctypes.addressof(ctypes.c_char.from_buffer(numbers))
