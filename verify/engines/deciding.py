@@ -3,7 +3,8 @@
 A brief search settles most queries, so processes and solvers are imported only when it has not.
 """
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from time import monotonic
 
@@ -28,6 +29,10 @@ ENGINES = (*SHORTEST_ENGINES, "guided", "compose")
 BOUNDED_ENGINES = ("sat", "maxsat", "cpsat")
 # Search gets this long before any process is started, which is enough for most work.
 QUICK_SECONDS = 0.2
+# On more cells, a search that might be guided is not first tried without that.
+MOST_CELLS_UNGUIDED = 400
+# How far the other engines give way to `guided` when cores are short.
+NICENESS = 5
 # Search under a watcher is slow, so past this many states composition gets a try.
 STATES_BEFORE_COMPOSING = 500
 # What the others get to shorten a play that composition found, where any play will do.
@@ -48,7 +53,9 @@ def decide(
         raise unknown("engine", engine, ENGINES)
     tally = _Tally(query, engine, limits, any_play)
     try:
-        begun = _search_briefly(tally) if engine in ("auto", "bfs") else None
+        is_large = len(query.game.puzzle.start) > MOST_CELLS_UNGUIDED
+        is_brief = engine == "auto" and not (is_large and _search_for(query) == "guided")
+        begun = _search_briefly(tally) if is_brief or engine == "bfs" else None
         if not tally.settled:
             _race(tally, _contestants(tally) if engine == "auto" else [engine], begun)
         is_full = not tally.settled and tally.best.stopped == OUT_OF_MEMORY
@@ -154,6 +161,8 @@ def _race(tally: _Tally, engines: Sequence[str], begun: Iterator[Answer] | None)
     if not {*engines} <= {"bfs", "guided", "compose"}:
         import verify.engines.translation  # noqa: F401  (once here, rather than in every child)
     jobs = [partial(answers, tally.query, engine, limits) for engine in engines]
+    if engines[0] == "guided":
+        jobs[1:] = [partial(_giving_way, job) for job in jobs[1:]]
     if begun is not None and children.FORK and "bfs" in engines:
         jobs[engines.index("bfs")] = partial(iter, begun)  # A fork can go on from here.
     counted_to = monotonic()
@@ -171,6 +180,12 @@ def _race(tally: _Tally, engines: Sequence[str], begun: Iterator[Answer] | None)
                     race.retire(engines.index("ic3"))  # It was there to say "never".
     except Stopped as stop:
         tally.best = tally.best._replace(stopped=str(stop))
+
+
+def _giving_way(job: Callable[[], Iterator[Answer]]) -> Iterator[Answer]:
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
+    return job()
 
 
 def answers(query: Query, engine: str, limits: Limits) -> Iterator[Answer]:

@@ -11,6 +11,8 @@ from collections.abc import Collection, Iterator, MutableMapping
 from verify.engines.guided.table import Table
 
 Rivals = dict[int, set[int]]
+# With room for this many more pieces, hardly any cell would be kept out.
+MOST_SPARE = 16
 
 
 def crowded_out(table: Table) -> Iterator[bool]:
@@ -27,6 +29,8 @@ def crowded_out(table: Table) -> Iterator[bool]:
             size = len(region.cells)
             for cell in sorted(rivals.keys() - region.cells):
                 region.add_if_it_fits(cell)
+                if len(region.cells) - region.pairs - region.pieces > MOST_SPARE:
+                    return
                 yield False
         if not wanted <= region.cells:
             yield True

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import takewhile
 from time import monotonic
 
 from puzzles.errors import InputError
@@ -13,14 +14,17 @@ from verify.engines.search import bfs
 from verify.engines.search.best_first import EXACT, GREEDY, NAME, BestFirst, Pace
 from verify.engines.search.judges import is_sought
 from verify.engines.search.packed_queries import is_plain
+from verify.engines.search.protocol import LOST
 from verify.queries import Query, Reach
 
 # Each looks for a shorter plan than the one before it found.
 PACES = GREEDY, Pace(1, 3), Pace(2, 3)
 # The share of time that the search for plans gets, beside the exact one's.
-SHARE_WITHOUT_A_PLAN, SHARE_WITH_A_PLAN = 1, 0.2
+SHARE_WITHOUT_A_PLAN, SHARE_WITH_A_PLAN = 1.0, 0.2
 # With no pieces and fewer atoms than this, the bound says too little to pay for itself.
 FEWEST_ATOMS = 4
+# Counting mostly ends far sooner, but may go over the cells once for each that it adds.
+SECONDS_TO_COUNT = 5
 REPORT_EVERY = 0.02
 
 
@@ -37,29 +41,41 @@ def search(query: Query, limits: Limits) -> Iterator[Answer]:
     table = table_of(query)
     is_telling = table and (table.pieces or len(table.allowed) >= FEWEST_ATOMS)
     if table and is_telling and not is_sought(query, (table.puzzle.start, None)):
-        return _in_turns(table, BestFirst(query, bound_of(table), limits), limits)
+        return _reports(_findings(query, table, limits), limits)
     return bfs.search(query, limits, may_compile=True)
 
 
-def _in_turns(table: Table, searches: BestFirst, limits: Limits) -> Iterator[Answer]:
-    third = limits.budget // 3
-    exact = searches.run(EXACT, limits._replace(memory=2 * third))
-    planning = _planning(searches, limits._replace(memory=third))
-    counting = (Answer(NAME, unreachable=is_out) for is_out in crowded_out(table))
-    spent, best, report_at = dict.fromkeys((counting, planning, exact), 0.0), Answer(NAME), 0.0
-    while spent and not best.settles(limits.max_moves):
-        began, turn = monotonic(), min(spent, key=spent.__getitem__)
-        if (news := next(turn, None)) is None:
-            del spent[turn]
-            continue
-        share = SHARE_WITHOUT_A_PLAN if best.moves is None else SHARE_WITH_A_PLAN
-        spent[turn] += (monotonic() - began) / (1 if turn is exact else share)
-        if (best := best.merged(news)).moves is not None:
-            spent.pop(counting, None)
+def _reports(findings: Iterator[Answer], limits: Limits) -> Iterator[Answer]:
+    """Each play is replayed by whoever gets it, so it is given just once before the end."""
+    best, report_at = Answer(NAME), 0.0
+    for news in findings:
+        if (best := best.merged(news)).settles(limits.max_moves):
+            break
         if news.moves is not None or monotonic() > report_at:
             report_at = monotonic() + REPORT_EVERY
             yield best if news.moves is not None else best._replace(start=None, moves=None)
     yield best
+
+
+def _findings(query: Query, table: Table, limits: Limits) -> Iterator[Answer]:
+    until = monotonic() + SECONDS_TO_COUNT
+    for is_out in takewhile(lambda is_out: is_out or monotonic() < until, crowded_out(table)):
+        if is_out:
+            yield Answer(NAME, unreachable=True)
+    bound, third = bound_of(table), limits.budget // 3
+    least = bound.moves_left(table.puzzle.start)
+    yield Answer(NAME, least) if least < LOST else Answer(NAME, unreachable=True)
+    searches, share = BestFirst(query, bound, limits), SHARE_WITHOUT_A_PLAN
+    exact = searches.run(EXACT, limits._replace(memory=2 * third))
+    spent = {_planning(searches, limits._replace(memory=third)): 0.0, exact: 0.0}
+    while spent:
+        began, turn = monotonic(), min(spent, key=spent.__getitem__)
+        if (news := next(turn, None)) is None:
+            del spent[turn]
+            continue
+        spent[turn] += (monotonic() - began) / (1 if turn is exact else share)
+        share = share if news.moves is None else SHARE_WITH_A_PLAN
+        yield news
 
 
 def _planning(searches: BestFirst, limits: Limits) -> Iterator[Answer]:
