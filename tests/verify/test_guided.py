@@ -18,7 +18,7 @@ from verify.engines.guided.bounds import bound_of, confirmed
 from verify.engines.guided.crowding import crowded_out
 from verify.engines.guided.table import Table
 from verify.engines.search import bfs, machine_code
-from verify.engines.search.best_first import EXACT, BestFirst
+from verify.engines.search.best_first import EXACT, BestFirst, Bound
 from verify.engines.search.judges import endings
 from verify.engines.search.protocol import LOST
 
@@ -181,3 +181,13 @@ def test_a_false_certificate_is_rejected(bound, tmp_path, no_checker):
     path.write_text(json.dumps(manifest))
     (result,) = gadgetcheck.recheck(tmp_path)
     assert result.verdict == "rejected" and "a play reaches" in result.reason
+
+
+def test_sifting_the_drops_of_a_large_graph_loses_no_jump_and_keeps_their_order():
+    puzzle = loaded(chessboard(6, 4, Random(1)))
+    search, state = BestFirst(to_win(puzzle), Bound({}, 1), Limits()).packed, 0
+    for _ in range(20):
+        moves = list(search.books.moves(state))
+        unpacked = [(name, search.packing.unpack(after)) for name, after in moves]
+        assert unpacked == list(puzzle.successors(search.packing.unpack(state)))
+        state = moves[len(moves) // 2][1]

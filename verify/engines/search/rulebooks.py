@@ -1,5 +1,6 @@
 """Moves on packed states, step by step, as `puzzles/model/steps.py` makes them on whole ones."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from heapq import heappop, heappush
@@ -14,6 +15,9 @@ Fitting = list[tuple[Step, int]]
 Known = tuple[int, dict[int, Fitting]]
 # Past this many, the surroundings of a list of rules seldom come again.
 MOST_KNOWN = 512
+
+# From this many rules on, it pays to sift those of a stage once for all the lifts of a state.
+MANY_RULES = 16
 
 
 class RuleBook(dict[int, list[Rule]]):
@@ -43,6 +47,8 @@ class RuleBooks:
         self.onward, self.forced = RuleBook(packing.onward), RuleBook(packing.forced)
         # The states in which a move was met that never settles, and that move.
         self.endless: dict[int, str] = {}
+        # For the last stage and state, the rules that at most one bit keeps from fitting.
+        self._sifted = (0, 0), defaultdict[int, list[int]](list)
 
     def moves(self, state: int) -> Iterator[tuple[str, int]]:
         """Each legal move, and the settled state after it. A move may come more than once."""
@@ -70,7 +76,7 @@ class RuleBooks:
     def _carried(self, state: int, first: Step, lifted: int) -> Iterator[tuple[Step, int]]:
         stages, seen = [first.stage], {first.stage}
         for stage in stages:
-            for mask, want, gaps, wipe, flip, step in self.onward[stage]:
+            for mask, want, gaps, wipe, flip, step in self._worth_trying(stage, state, lifted):
                 if lifted & mask == want and (not gaps or clears(lifted, gaps)):
                     if not (following := step.stage):
                         if (after := (lifted | wipe) ^ flip) != state:
@@ -78,6 +84,20 @@ class RuleBooks:
                     elif following not in seen:
                         seen.add(following)
                         stages.append(following)
+
+    def _worth_trying(self, stage: int, state: int, lifted: int) -> list[Rule]:
+        """If the lift flips one bit, a rule fits after it only if no other bit stood in its way."""
+        rules, flipped = self.onward[stage], state ^ lifted
+        if len(rules) < MANY_RULES or flipped.bit_count() != 1:
+            return rules
+        if self._sifted[0] != (stage, state):
+            by_bit = defaultdict[int, list[int]](list)
+            for number, rule in enumerate(rules):
+                if (wrong := state & rule[0] ^ rule[1]).bit_count() < 2:
+                    by_bit[wrong.bit_length()].append(number)
+            self._sifted = (stage, state), by_bit
+        by_bit = self._sifted[1]
+        return [rules[number] for number in sorted(by_bit[0] + by_bit[flipped.bit_length()])]
 
     def _settled(self, state: int, suspects: list[int]) -> int | None:
         landmark, taken = state, 0
