@@ -679,8 +679,7 @@ class Plays:
         return [self.but(starts={label: start}) for label, start in self.starts.items()]
 
     def but(self, **changes: Any) -> "Plays":
-        other = copy(self)
-        vars(other).update(changes, steps=cache(other._steps))
+        vars(other := copy(self)).update(changes, steps=cache(other._steps))
         return other
 
 
@@ -883,7 +882,7 @@ class Meaning:
     def note_side(self, plays: Plays) -> None:
         self.leaks += plays.leaking()
         self.slips |= {reason: True for reason, applies in plays.gadget.slips.items() if applies}
-        if plays.closed and plays.gadget.puzzle.needs_wall:
+        if plays.walls and plays.gadget.puzzle.needs_wall:
             self.slips["a closed port may or may not be the wall that a rule needs"] = True
 
     def asked_by(self, kind: str, said: Any) -> Iterable[Question]:
@@ -979,6 +978,7 @@ class Meaning:
             if not (ready := [p for p in groups[source] if test(p) and plays.keeps(p)]):
                 self.vacuous[f"{source} -> {target} has nowhere to start"] = True
             for start in ready if source != target else ():
+                self.leaks += plays.but(starts={"": start}).leaking()
                 others = watched.keys() - {start} - groups[target]
                 direct = plays.but(starts={"": start}, barred=lambda _, s, o=others: s.after in o)
                 yield Question(direct, partial(lambda to, p, _: p in to, groups[target]), True)
