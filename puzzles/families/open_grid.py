@@ -61,6 +61,7 @@ class OpenGrid(OpenPuzzle):
             for cell in corridor.cells
         }
         self.steps = [*self._comings_and_goings(), *self._rewritings()]
+        self._refuse_namesakes()
         self.forced, self.has_forced_rules = Forced(self._forced_steps()), bool(grid.forcing)
 
     def _port(self, name: str, ways: Sequence[tuple[Cell, str]]) -> Port:
@@ -121,6 +122,24 @@ class OpenGrid(OpenPuzzle):
                 for placing in self.ground.placings(rewrite, cell):
                     name = self._name(placing[named_at]) + ending
                     yield self._step(name, placing, equals(self.agent, INSIDE))
+
+    def _refuse_namesakes(self) -> None:
+        """Names tell rules apart by what they need. But where a pattern sees wall beside a
+        corridor, another rule may see floor, so that both apply."""
+        earlier: dict[str, list[Move]] = {}
+        for step in self.steps:
+            for other in earlier.setdefault(step.name, []):
+                needs = dict(other.needs)
+                go_together = all(needs.get(cell, values) == values for cell, values in step.needs)
+                if go_together and {*step.sets} != {*other.sets}:
+                    cell = min(c for c, _ in step.needs + other.needs if c in self._leak_at)
+                    port = self.corridors[self._leak_at[cell] - FIRST_LEAK].name
+                    raise InputError(
+                        f"port {quoted(port)}: the move {step.name} could mean two things, since a "
+                        "pattern sees wall beside this corridor, and a rule sees floor there; "
+                        "draw the first square of the corridor, with its walls, on the board"
+                    )
+            earlier[step.name].append(step)
 
     def _forced_steps(self) -> Iterator[Move]:
         before_a_leak = equals(self.agent, AWAY, INSIDE)

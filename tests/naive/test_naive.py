@@ -74,6 +74,15 @@ def test_the_product_agrees_about_games():
     )
 
 
+def test_a_name_never_stands_for_two_moves():
+    """From r2c2 the agent could walk into one corridor, or climb on it into the other."""
+    stubs = {"low": "r2c2 right", "high": "r1c2 right"}
+    ports = [{"name": name, "stubs": [stub]} for name, stub in stubs.items()]
+    table = {"game": "push-gravity", "board": "#.\n..", "ports": ports}
+    with pytest.raises(gadgetcheck.InputError, match="r2c2R could mean two things"):
+        gadgetcheck.load(tomli_w.dumps(table))
+
+
 def farthest_goal(rng, kind):
     """A closed game whose goal is to get a piece far, or nowhere, and its shortest length."""
     while True:

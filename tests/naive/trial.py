@@ -159,9 +159,10 @@ def other_moves(gadget, puzzle):
         theirs = dict(puzzle.successors(state))
         try:
             ours = {step.move.name: step.after for step in gadget.steps(in_words(state))}
-        except (checker.Rejected, checker.CannotTell) as reason:
-            UNTOLD[f"the checker cannot list the moves: {reason}"] += 1
+        except checker.Rejected:  # A move changes two ports, of which claims will tell.
             break
+        except checker.CannotTell as reason:
+            return f"the checker cannot list the moves: {reason}"
         if ours != {name: in_words(after) for name, after in theirs.items()}:
             return "the moves differ"
         states += [each for each in dict.fromkeys(theirs.values()) if each not in states]
