@@ -33,10 +33,11 @@ class AllBoards:
         formula.require(*self.bubble.values())
         if one_block:
             formula.at_most_one(list(self.fixed.values()))
+        self._pointing = {cell: list(self.points_at(cell)) for cell in self.cells}
         for cell in self.cells:
             formula.require(-self.bubble[cell], self.accessible[cell])
             formula.require(-self.fixed[cell], -self.accessible[cell])
-            for neighbour, points in self.points_at(cell):
+            for neighbour, points in self._pointing[cell]:
                 formula.require(-points, -self.accessible[neighbour], self.accessible[cell])
 
     def points_at(self, cell: Cell) -> Iterator[tuple[Cell, int]]:
@@ -49,7 +50,7 @@ class AllBoards:
 
     def stays_within_if_closed(self, region: Collection[Cell]) -> None:
         formula, beyond = self.formula, [cell for cell in self.cells if cell not in region]
-        leaks = [points for c in beyond for other, points in self.points_at(c) if other in region]
+        leaks = [points for c in beyond for other, points in self._pointing[c] if other in region]
         confined = formula.all([formula.any(self.bubble[c] for c in region), -formula.any(leaks)])
         for cell in beyond:
             formula.require(-confined, -self.accessible[cell])

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
+from encoders.base import Encoder
 from encoders.choice import encode
 from encoders.monitors import DeadEndMonitor
 from encoders.system import YES, then
@@ -17,7 +18,7 @@ from verify.engines.symbolic.closed_set import ClosedSet
 from verify.engines.symbolic.solver import Solver
 from verify.engines.translation import Translation
 from verify.processes import call
-from verify.queries import Query, Reach
+from verify.queries import DeadEnd, Query, Reach
 
 # SAT is shown the states themselves up to this size. Beyond it, another engine starts afresh.
 MOST_STATES, MOST_CELLS = 20_000, 500
@@ -54,13 +55,14 @@ def confirm_closed_set(query: Query, limits: Limits) -> None:
         return
     translation, nodes = Translation(query), _searched(query, limits)
     if isinstance(monitor := translation.monitor, DeadEndMonitor):
-        # Until it watches, the monitor remembers nothing, so those states are the game's own.
-        cubes = (translation.cube(node) for node in nodes if node[1] is not None)
+        cubes = map(translation.cube, nodes)
         closed = ClosedSet(
             translation.system, cubes, _confirmed_space(*key).closed, monitor.watching
         )
     else:
-        closed = ClosedSet(translation.system, map(translation.cube, nodes))
+        assert monitor is not None
+        true_in, modes = _basis_of(translation.encoder), dict[object, int](enumerate(monitor.modes))
+        closed = ClosedSet(translation.system, ([*true_in(s), modes[m]] for s, m in nodes))
     _agree(closed.gap() or closed.bad_member())
 
 
@@ -70,7 +72,7 @@ class _Space:
     def __init__(self, game: Game, limits: Limits) -> None:
         self.encoder = encode(game)
         nodes = _searched(Reach(game, FALSE), limits)
-        self.closed = ClosedSet(self.encoder.system, (self.encoder.cube(s) for s, _ in nodes))
+        self.closed = ClosedSet(self.encoder.system, map(_basis_of(self.encoder), dict(nodes)))
         _agree(self.closed.gap())
 
     def confirm_none_meets(self, target: Condition) -> None:
@@ -89,12 +91,20 @@ def _confirmed_space(
     return _Space(Game(puzzle, dict(starts), restrictions, always), Limits(memory=memory))
 
 
+def _basis_of(encoder: Encoder) -> Callable[[State], list[int]]:
+    """As much of a state's cube as a closed set reads: the true latches that are not derived."""
+    tests = [(x, *encoder.meaning[x]) for x in encoder.system.basis if x in encoder.meaning]
+    return lambda state: [latch for latch, cell, values in tests if state[cell] in values]
+
+
 def _searched(query: Query, limits: Limits) -> list[Node]:
     search = PackedSearch(packed(query))
     *_, last = search.run(limits._replace(max_moves=None))
     if last.stopped:
         raise Stopped(last.stopped)
-    return list(map(search.query.unpack, search.parents))
+    # Until it watches, a dead end's monitor remembers nothing, so those states are the game's own.
+    nodes = (n for n in search.parents if not (isinstance(query, DeadEnd) and isinstance(n, int)))
+    return list(map(search.query.unpack, nodes))
 
 
 def _agree(unmet: str | None) -> None:

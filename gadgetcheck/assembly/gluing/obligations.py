@@ -1,7 +1,6 @@
 """What a part assumed of a port that is now joined, as claims about the whole."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import count
 from typing import Any
 
@@ -11,11 +10,11 @@ from gadgetcheck.assembly.gluing.translation import Translation
 from gadgetcheck.assembly.gluing.wiring import graph_of
 from puzzles.families.tokens import OUTSIDE
 from puzzles.files.gadget_file import vocabulary_of
-from puzzles.model.conditions import State, holds
 from puzzles.model.gadget import Gadget
 from puzzles.model.game import Restriction
 from puzzles.model.predicates import Predicate, parse
 from verify.automata import shortest
+from verify.engines.search.space import space_of
 
 # The search here only picks the wording of a claim, so giving up early proves nothing wrongly.
 MAX_STATES = 20_000
@@ -26,10 +25,7 @@ class Obligations:
 
     def __init__(self, whole: Gadget, parts: Sequence[Translation]) -> None:
         self.whole, self.parts = whole, parts
-        self.words = vocabulary_of(whole)
-        game = whole.game()
-        self._starts = game.starts.values()
-        self._successors = cache(lambda state: list(game.successors(state)))
+        self.words, self._game = vocabulary_of(whole), whole.game()
 
     def claims(self) -> Iterator[dict[str, Any]]:
         for part in self.parts:
@@ -103,9 +99,11 @@ class Obligations:
 
     def _ever(self, predicate: Predicate) -> bool:
         """False only if no play reaches a state that meets the predicate."""
-        condition, tried = self.words.condition(str(predicate)), count(1)
+        space, tried = space_of(self._game), count(1)
+        decision = space.decisions.of(self.words.condition(str(predicate)))
 
-        def settles_it(state: State) -> bool:
-            return next(tried) == MAX_STATES or holds(condition, state)
+        def settles_it(state: int) -> bool:
+            return next(tried) == MAX_STATES or bool(space.decisions.outcome(decision, state))
 
-        return shortest(self._successors, self._starts, settles_it) is not None
+        starts = map(space.start, self._game.starts.values())
+        return shortest(space.moves, starts, settles_it) is not None

@@ -19,6 +19,8 @@ from verify.queries import DeadEnd, Query, Reach
 # Python searches until it has spent, in this process, about what the alternative costs.
 SECONDS_BEFORE_LOADING = 0.08
 SECONDS_BEFORE_COMPILING = 1.5
+# A kernel would not speed up a claim that takes less, since only in Python do claims share moves.
+SECONDS_FOR_A_SMALL_CLAIM = 0.04
 # Compiling is begun against the clock only if it is likely to finish.
 SECONDS_TO_COMPILE = 15
 # One try may be against the clock, and one before it starts. A third would fail as they did.
@@ -102,13 +104,12 @@ def search(query: Query, limits: Limits, may_compile: bool = False) -> Iterator[
             yield from tuned or compiled.by_rules(PackedSearch(packed(query)), limits)
             return
     began, its = monotonic(), packed(query)
+    counts_from = began + (0 if its.is_plain else SECONDS_FOR_A_SMALL_CLAIM)
     for answer in PackedSearch(its).run(limits):
-        is_over = answer.settles(limits.max_moves)
-        # A kernel would not speed up a claim that is over at once, since it shares no moves.
-        if its.is_plain or (its.suits_kernel and not is_over):
-            count_search(monotonic() - began)
+        if is_slow := its.suits_kernel and monotonic() > counts_from:
+            count_search(monotonic() - max(began, counts_from))
         yield answer
-        if its.suits_kernel and not is_over and has_kernels(limits, may_compile):
+        if is_slow and not answer.settles(limits.max_moves) and has_kernels(limits, may_compile):
             break
         began = monotonic()
     else:

@@ -28,7 +28,7 @@ class _Labelling(PackedQuery):
 
     def __init__(self, game: Game, events: Sequence[Event]) -> None:
         space = space_of(game)
-        super().__init__(space, {space.pack(state): state for state in game.starts.values()}, [NO])
+        super().__init__(space, {space.start(state): state for state in game.starts.values()}, [NO])
         self.events = events
         self.named |= {event.moves for event in events}
 

@@ -35,7 +35,7 @@ def packed(query: Query) -> "PackedQuery":
         space = Space(RuleBooks(packing), (), game.always)
         return PackedQuery(space, {0: puzzle.start}, [space.decisions.of(query.target)], True)
     space = space_of(game)
-    starts = {space.pack(state): state for state in game.starts.values()}
+    starts = {space.start(state): state for state in game.starts.values()}
     if isinstance(query, Reach):
         return PackedQuery(space, starts, [space.decisions.of(query.target)])
     if isinstance(query, Watch):

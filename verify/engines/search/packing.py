@@ -66,6 +66,7 @@ class Packing:
         self.fields: dict[int, Field] = {}
         self._tests: dict[Is, Test | None] = {}
         self._spare: list[Field] = []
+        self._owners: dict[int, tuple[int, Field]] = {}
         self.walker, self.places = puzzle.walker or (NOBODY, 0)
         self.drivers, self.leaders = [], list(puzzle.leaders)
         if is_anywhere or possible:
@@ -100,11 +101,13 @@ class Packing:
             return True
         return self.is_anywhere and not self.possible
 
-    def _allocate(self, width: int, values: list[int]) -> Field:
+    def _allocate(self, width: int, values: list[int], cell: int = NOBODY) -> Field:
         if self.bits % WORD + width > WORD:
             self.bits += -self.bits % WORD
         self.bits += width
-        return Field(self.bits - width, width, values, {v: n for n, v in enumerate(values)})
+        field = Field(self.bits - width, width, values, {v: n for n, v in enumerate(values)})
+        self._owners.update(dict.fromkeys(range(field.shift, self.bits), (cell, field)))
+        return field
 
     def field(self, cell: int) -> Field:
         if cell not in self.fields:
@@ -113,7 +116,7 @@ class Packing:
                 values = [value for value in values if value != self.walker]
             first = values.index(start) if start in values else 0
             width = (len(values) - 1).bit_length()
-            self.fields[cell] = self._allocate(width, values[first:] + values[:first])
+            self.fields[cell] = self._allocate(width, values[first:] + values[:first], cell)
         return self.fields[cell]
 
     def spare(self, width: int) -> Field:
@@ -241,15 +244,23 @@ class Packing:
             return None
         packed = self._place(state) ^ self.first if self.places else 0
         for cell in compress(count(), map(ne, state, self.puzzle.start)):
-            if state[cell] not in self._values(cell):
+            shift, _, _, codes = self.fields.get(cell) or self.field(cell)
+            if (value := state[cell]) in codes:
+                packed |= codes[value] << shift
+            elif value != self.walker or cell >= self.places or value not in self._values(cell):
                 return None
-            packed |= self._bits(self.field(cell), state[cell])
         return packed
 
     def unpack(self, packed: int) -> State:
-        state = list(self.puzzle.start)
-        for cell, (shift, width, values, _) in self.fields.items():
-            state[cell] = values[packed >> shift & (1 << width) - 1]
+        """It looks only at the cells that are not as they were at the start."""
+        state, rest, owners = list(self.puzzle.start), packed, self._owners
+        if self.places and self.first in self.fields:
+            state[self.first] = self.fields[self.first].values[0]
+        while rest:
+            cell, (shift, _, values, _) = owners[rest.bit_length() - 1]
+            if values:
+                state[cell] = values[rest >> shift]
+            rest &= (1 << shift) - 1
         if self.places and (place := self.drivers[0].code(packed) ^ self.first) < self.places:
             state[place] = self.walker
         return tuple(state)

@@ -2,7 +2,7 @@
 
 from _thread import get_ident
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from puzzles.errors import Stopped
 from puzzles.model.conditions import Condition, State
@@ -25,7 +25,9 @@ class Space:
     ) -> None:
         self.books, self.packing, self.restrictions = books, books.packing, restrictions
         self.decisions = Decisions(self.packing)
-        self.always, self._allowed = self.decisions.of(always), cache(self.allowing)
+        self.always = self.decisions.of(always)
+        self._allowed: dict[str, int] = {}
+        self._starts: dict[State, int] = {}
         self._rows: dict[int, dict[str, int]] = {}
         # A state with a carry may have millions of moves, which must not be made all at once.
         self._room = 0 if self.packing.puzzle.carries else MOST_BYTES
@@ -36,6 +38,12 @@ class Space:
             if rule.forbids(move):
                 then = self.decisions.of(rule.when, NO, then)
         return then
+
+    def start(self, state: State) -> int:
+        """As `pack`, but it is remembered, since many claims have the same starts."""
+        if (packed := self._starts.get(state)) is None:
+            packed = self._starts[state] = self.pack(state)
+        return packed
 
     def pack(self, state: State) -> int:
         if (packed := self.packing.pack(state)) is None:
@@ -62,7 +70,9 @@ class Space:
     def _obeying(self, state: int, moves: Iterable[tuple[str, int]]) -> Iterator[tuple[str, int]]:
         outcome, allowed, always = self.decisions.outcome, self._allowed, self.always
         for move, after in moves:
-            if outcome(allowed(move), state) and outcome(always, after):
+            if move not in allowed:
+                allowed[move] = self.allowing(move)
+            if outcome(allowed[move], state) and outcome(always, after):
                 yield move, after
 
 

@@ -2,10 +2,11 @@
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from puzzles.model import steps
 from verify.answers import Stopped
+from verify.automata import reached
 from verify.engines.search import protocol as p
 from verify.engines.search.decisions import Decisions
 from verify.engines.search.packing import WORD, Rule, Test
@@ -23,7 +24,7 @@ class Tables:
         self.packing = packing = books.packing
         self.books, self.words, self.scratch = books, 0, 0
         self.guard: Callable[[str], int] = lambda move: 0
-        self._forks: list[int] = []
+        self._forks: dict[int, int] = {}
         self.bases = bases = [4 * len(packing.drivers)]
         for driver in packing.drivers:
             bases.append(bases[-1] + (1 << driver.width))
@@ -86,11 +87,18 @@ class Tables:
     def decision(self, decisions: Decisions, decision: int) -> int:
         """The same as a kernel has it, which is a signed word. All must be of one `Decisions`."""
         forks = self._forks
-        for mask, want, gaps, passed, failed in decisions.forks[len(forks) : max(decision + 1, 0)]:
+
+        def unwritten(number: int) -> Iterable[int]:
+            return () if number < 0 or number in forks else decisions.forks[number][3:]
+
+        for number in sorted(reached(unwritten, [decision])):
+            if number < 0 or number in forks:
+                continue
+            mask, want, gaps, passed, failed = decisions.forks[number]
             rule = _words((mask, want, gaps), 0, 0, [])
             ways = (way & ONES if way < 0 else forks[way] for way in (passed, failed))
             rule[p.PASSED], rule[p.FAILED] = ways
-            forks.append(self.append(rule))
+            forks[number] = self.append(rule)
         return decision if decision < 0 else forks[decision]
 
 

@@ -61,8 +61,12 @@ class _Diagram:
     """The set as a reduced decision diagram, which is far smaller than the list."""
 
     def __init__(self, latches: list[int], cubes: Iterable[Iterable[int]]) -> None:
+        members = list(map(set(latches).intersection, cubes))
+        # In the order of a search, latches that first change together belong together.
+        changing = dict.fromkeys(x for member in members for x in sorted(member ^ members[0]))
+        latches = [*changing, *(latch for latch in latches if latch not in changing)]
         bits = {latch: 1 << i for i, latch in enumerate(latches)}
-        layer = {sum(filter(None, map(bits.get, cube))): ALL for cube in cubes}
+        layer = {sum(map(bits.__getitem__, member)): ALL for member in members}
         self.nodes: dict[tuple[int, int, int], int] = {}
         for latch in latches:
             above = {}
@@ -85,3 +89,4 @@ class _Diagram:
         for (latch, low, high), node in self.nodes.items():
             formula.add([-marks[node], rename(latch), marks[low]])
             formula.add([-marks[node], -rename(latch), marks[high]])
+            formula.add([-marks[node], marks[low], marks[high]])  # It follows, and speeds up SAT.
