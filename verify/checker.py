@@ -204,7 +204,7 @@ def grid_rules(table: Table, key: str, usual_order: str) -> list[Rule]:
         sides = text.split(" -> " if text.count(" -> ") == 1 else "->")
         old, new = (squares({"puzzle": "", "board": side, "legend": words}) for side in sides)
         marks = [(at, words[old[at]], words[new[at]]) for at in old | new]
-        require(old != new and all(m.count("?") != 1 for m in marks), "a rule is odd", CannotTell)
+        require(old != new and all(m.count("?") != 1 for m in marks), f"{text} is bad", CannotTell)
         zero = next((at for at, a, _ in marks if a == words.get(table.get("agent"))), 1 + 1j)
         over = {(marks[-1][0].real + 1 - at.conjugate(), a, b) for at, a, b in marks}
         turns, is_one_row = [1] if prefix or over == {*marks} else [1, -1], 2 + 1j not in old

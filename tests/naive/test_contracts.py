@@ -15,9 +15,9 @@ from tests.naive.trial import judge
 
 def agreed(table, contract):
     files = {MAIN: table | {"claims": [{"name": "it", "meets": contract}]}}
-    ((_, verdict, wrong),) = judge(files, "bfs", must_be_read=False).values()
-    assert not wrong, files
-    return verdict
+    _, verdicts, wrongs = zip(*judge(files, "bfs", must_be_read=False).values(), strict=True)
+    assert not any(wrongs), files
+    return verdicts[0]
 
 
 @pytest.mark.parametrize("name", ["edge", "and", "or", *SMALL])
