@@ -14,7 +14,8 @@ from puzzles.model.conditions import all_of, equals
 from puzzles.text.decoding import read_text
 from puzzles.text.limits import MAX_VALUES, past_limit
 
-_LINE = re.compile(r"(?:(p)(?:\s+[a-z]+)?|(e))((?:\s+[0-9]{1,9}){2})|([st])((?:\s+[0-9]{1,9})+)")
+_EDGE = re.compile(r"e\s+([0-9]{1,9})\s+([0-9]{1,9})")
+_LINE = re.compile(r"(p)(?:\s+[a-z]+)?((?:\s+[0-9]{1,9}){2})|([st])((?:\s+[0-9]{1,9})+)")
 _NAME_BOTH = "give solve both GRAPH.col and TOKENS.dat, or join the two files"
 _ATOMS = 2000  # In one definition, since a predicate's length is limited.
 
@@ -57,7 +58,7 @@ def read_tokens(text: str, name: str, options: Options, partner: str = "") -> Sl
             raise line.error(f"expected different vertices, from 1 to {vertices}")
     if len(start.numbers) != len(target.numbers):
         raise target.error(f"the start has {len(start.numbers)} tokens; give as many here")
-    edges = sorted({(min(line.numbers), max(line.numbers)) for line in lines["e"]})
+    edges = sorted(dict.fromkeys((a, b) if a < b else (b, a) for (a, b), _, _ in lines["e"]))
     for line, held in ((start, {*start.numbers}), (target, {*target.numbers})):
         if clash := next((edge for edge in edges if held.issuperset(edge)), None):
             raise line.error(f"the tokens on {clash[0]} and {clash[1]} are adjacent; move one")
@@ -107,7 +108,9 @@ def write_plan(puzzle: SlidingTokens, moves: Sequence[str] | None) -> str:
 
 def _add(lines: dict[str, list[_Line]], text: str, source: str) -> None:
     for number, line in enumerate(map(str.strip, text.lower().split("\n")), 1):
-        if match := _LINE.fullmatch(line):
+        if match := _EDGE.fullmatch(line):
+            lines["e"].append(_Line([int(match[1]), int(match[2])], source, number))
+        elif match := _LINE.fullmatch(line):
             letter, numbers = filter(None, match.groups())
             lines[letter].append(_Line([*map(int, numbers.split())], source, number))
         elif line and line[0] not in "c#%":

@@ -20,7 +20,7 @@ from verify.queries import Query, Reach
 # Each looks for a shorter plan than the one before it found.
 PACES = GREEDY, Pace(1, 3), Pace(2, 3)
 # The share of time that the search for plans gets, beside the exact one's.
-SHARE_WITHOUT_A_PLAN, SHARE_WITH_A_PLAN = 1.0, 0.2
+SHARE_WITHOUT_A_PLAN, SHARE_WITH_A_PLAN = 0.6, 0.1
 # With no pieces and fewer atoms than this, the bound says too little to pay for itself.
 FEWEST_ATOMS = 4
 # Counting mostly ends far sooner, but may go over the cells once for each that it adds.

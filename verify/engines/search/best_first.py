@@ -19,6 +19,7 @@ NAME = "guided"
 STATE_OVERHEAD = 330
 # Beside what breadth-first search keeps, a state has a record, and mostly one place in the heap.
 MORE_BYTES = 16
+MOST_NOTES = 1 << 17
 
 
 class Bound(NamedTuple):
@@ -148,14 +149,18 @@ class BestFirst:
         from verify.engines.search.runs import Region
 
         tables, run = prepared(self.packed.query, limits, kernel="best_first")
-        block, room = self._control_block(run.control), run.room
+        block, packing = self._control_block(run.control), self.packed.packing
+        is_carried = packing.puzzle.carries and packing.places and len(packing.drivers) == 1
+        notes = min(MOST_NOTES, 1 << (run.room >> 11).bit_length() >> 1) if is_carried else 0
+        records, room = len(block) + p.NOTE * notes, run.room - 8 * p.NOTE * notes
         most = room // (12 + MORE_BYTES) + 1
-        region = Region(8 * (len(block) + 3 * most))
+        region = Region(8 * (records + 3 * most))
         run.control = control = cast("array[int]", memoryview(region.bytes).cast("q"))
         control[: len(block)] = block
         control[p.MADE], control[p.LEFT] = pace
-        control[p.RECORDS], control[p.HEAP] = len(block), len(block) + most
-        control[p.HEAP_ROOM], control[len(block)] = 2 * most, self.first_weight << p.WEIGHT | 1
+        control[p.NOTES], control[p.NOTE_SLOTS] = len(block), notes
+        control[p.RECORDS], control[p.HEAP] = records, records + most
+        control[p.HEAP_ROOM], control[records] = 2 * most, self.first_weight << p.WEIGHT | 1
         status = p.GOING
         while status in (p.GOING, p.PAUSED, p.FOUND):
             each = 8 * tables.widen() + 12

@@ -1,6 +1,6 @@
 """The inner loop of best-first search. See kernels.py, whose moves and table of states it uses.
 
-The control block goes on with the scales, a record for each state, and a binary heap. A record is
+The control block goes on with the scales, notes, a record for each state, and a heap. A record is
 a state's weight, the fewest moves to it so far, and a last bit for whether it was expanded.
 """
 
@@ -9,17 +9,24 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from verify.engines.search import protocol as p
 from verify.engines.search.kernels import (
     Pointer,
+    copy,
     expanding,
     inlined,
+    is_same,
     keep_if_new,
     make_room,
     outcome,
+    passes,
+    slot_of,
+    take,
     widen,
 )
 
 MOVES = (1 << p.WEIGHT - 1) - 1
 # An entry of the heap is a priority, the moves that are left as far as they fit, and a state.
 PLACE, TIE, MOST_IN_A_TIE, STATE = 41, 31, 1023, (1 << 31) - 1
+NOTED_WORDS = 4
+NOTED_STAGES = 64 * (p.NOTE - NOTED_WORDS - 1)
 
 
 @inlined
@@ -97,7 +104,49 @@ def consider(
     return p.GOING if make_room(control, keys, table, words, 1) else p.FULL
 
 
-expand = expanding(consider)
+expand_all = expanding(consider)
+
+
+@inlined
+def expand(
+    control: Pointer,
+    keys: Pointer,
+    parents: Pointer,
+    table: Pointer,
+    index: Pointer,
+    rules: Pointer,
+) -> int:
+    """A walker need not be carried from a stage that it was carried to, in the same surroundings.
+
+    A note has the state after the lift, the most moves before those carries, and their stages.
+    Notes that meet in a slot replace each other, which only costs time.
+    """
+    words, lifted, card, note = control[p.WORDS], control[p.SCRATCH], 0, 0
+    first, made = (
+        control[p.HEAD] * words,
+        control[control[p.RECORDS] + control[p.HEAD]] >> 1 & MOVES,
+    )
+    if control[p.NOTE_SLOTS] and words <= NOTED_WORDS:
+        listed = index[index[3] + (keys[first + index[0]] >> index[1] & index[2])]
+        if listed and rules[listed] == 1 and passes(keys, first, rules, listed + 1):
+            copy(keys, first, rules, lifted, words)
+            take(rules, lifted, rules, listed + 1)
+            card = rules[listed + 1 + p.STAGE]
+            note = slot_of(rules, lifted, words, control[p.NOTE_SLOTS]) * p.NOTE + control[p.NOTES]
+            if not is_same(rules, lifted, control, note, words):
+                for word in range(p.NOTE):
+                    control[note + word] = rules[lifted + word] if word < words else 0
+    stages, stage = note + NOTED_WORDS + 1, rules[card + p.NUMBER] if card else NOTED_STAGES
+    is_noted = stage < NOTED_STAGES and control[stages + (stage >> 6)] >> (stage & 63) & 1 != 0
+    if is_noted and control[stages - 1] <= made:
+        return p.GOING
+    status = expand_all(control, keys, parents, table, index, rules)
+    while card and status == p.GOING:
+        control[stages - 1], stage = max(control[stages - 1], made), rules[card + p.NUMBER]
+        if stage < NOTED_STAGES:
+            control[stages + (stage >> 6)] |= 1 << (stage & 63)
+        card = rules[card + p.NEXT]
+    return status  # type: ignore[no-any-return]
 
 
 def best_first(
@@ -115,7 +164,7 @@ def best_first(
     for _ in range(control[p.STOP_AT] - control[p.HEAD]):
         status = expand(control, keys, parents, table, index, rules)
         if status != p.GOING:
-            return status  # type: ignore[no-any-return]
+            return status
         while control[control[p.RECORDS] + control[p.HEAD]] & 1:
             if not control[p.QUEUED]:
                 return p.EXHAUSTED

@@ -261,6 +261,7 @@ def expanding(keep: Any) -> Any:
                             return status
                 at += rules[at + p.SIZE]
             if card == last:
+                rules[card + p.NEXT] = 0
                 return p.GOING
             card = rules[card + p.NEXT]
 

@@ -16,7 +16,7 @@ from verify.answers import Stopped
 
 NAMES = ("by_rules", "small_board", "best_first")
 # The most that each adds to a process, with a little to spare.
-BYTES_TO_LOAD, BYTES_TO_COMPILE = 56 << 20, 185 << 20
+BYTES_TO_LOAD, BYTES_TO_COMPILE = 56 << 20, 190 << 20
 Kernel = Callable[..., int]
 loaded: dict[str, Kernel] = {}
 faults: list[Exception] = []

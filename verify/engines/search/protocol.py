@@ -18,13 +18,16 @@ PASSED, FAILED = STAGE, GUARD
 TERM_SIZE, GAP_SIZE = 5, 4
 # The card of a stage or a forced step has where its rules begin, or 0, and the next card in a
 # queue. Its mark is the last carry that came to the stage, or the forced step's number.
-LISTED, NEXT, MARK = range(3)
+LISTED, NEXT, MARK, NUMBER = range(4)
 
 # Why a kernel returned. The RESULT of the last two is a place in the index, or a card.
 GOING, PAUSED, FOUND, EXHAUSTED, BOUNDED, FULL, TOO_LONG, UNKNOWN_RULES, UNKNOWN_CARD = range(9)
 
 # Best-first search has more places in the control block. Its scales begin at the last.
 MADE, LEFT, STRIDE, BELOW, PRIORITY, CUT, HAS_LOST = range(CONTROL_SIZE, CONTROL_SIZE + 7)
-BITS, RECORDS, HEAP, HEAP_ROOM, QUEUED, SCALES = range(CONTROL_SIZE + 7, CONTROL_SIZE + 13)
+BITS, RECORDS, HEAP, HEAP_ROOM, QUEUED = range(CONTROL_SIZE + 7, CONTROL_SIZE + 12)
+NOTES, NOTE_SLOTS, SCALES = range(CONTROL_SIZE + 12, CONTROL_SIZE + 15)
 # The weight of a position from which the goal cannot be reached, and a weight's shift in a record.
 LOST, WEIGHT = 1 << 38, 24
+# The numbers in a note about a carry.
+NOTE = 8

@@ -68,7 +68,7 @@ class Tables:
     def _card(self, is_forced: bool, number: int) -> int:
         if (key := (is_forced, number)) not in self._cards:
             self._cards[key], self._unwritten[len(self.rules)] = len(self.rules), key
-            self.rules.extend([0, 0, number if is_forced else 0])
+            self.rules.extend([0, 0, number if is_forced else 0, len(self._cards)])
         return self._cards[key]
 
     def write(self, rules: Sequence[Rule]) -> int:
