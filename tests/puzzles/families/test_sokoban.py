@@ -105,3 +105,15 @@ def test_mutants_keep_the_goals_and_the_picture_shows_them():
 def test_refusals(old, new, message):
     with pytest.raises(InputError, match=message):
         gadgetcheck.load(BEND.replace(old, new))
+
+
+def test_a_level_with_ports_is_a_part_of_a_system(tmp_path):
+    hall = OPEN.replace("-$-.--", "--.---")
+    (tmp_path / "hall.toml").write_text(hall)
+    (tmp_path / "two.toml").write_text(
+        'parts = [{ name = "x", file = "hall.toml" }, { name = "y", file = "hall.toml" }]\n'
+        'joins = ["x.b = y.a"]\nrename = { a = "x.a", b = "y.b" }\n'
+        'claims = [{ simulates = "wire" }, { simulates = "diode" }]\n'
+    )
+    verdicts = [result.verdict for result in gadgetcheck.check(tmp_path / "two.toml")]
+    assert verdicts == ["proved", "refuted"]
