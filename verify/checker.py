@@ -120,7 +120,7 @@ class Puzzle:
     values: dict[str, list[str]] = field(default_factory=dict)  # All that each cell might have.
     atoms: dict[str, str] = field(default_factory=dict)  # As predicates over `is(cell, value)`.
     goal: str = ""  # A predicate, if it has one.
-    walker: str = ""  # The value of the one cell that has the lone agent or bubble.
+    walker: str = ""  # The values, with spaces between, that show where a lone agent or bubble is.
     away: str = "is(agent, outside)"  # Whether the gadget is at rest.
     is_legal: Test = bool  # Whether "any position" includes this one, if it has settled.
     needs_wall: bool = False  # Whether a rule asks for something that no rule changes.
@@ -237,9 +237,9 @@ class Grid(Puzzle):
         made = {w: reach([w], lambda v: (b for a, b in turns if a == v)) for w in legend.values()}
         self.values = {cell: sorted(made[value]) for cell, value in self.drawn.items()}
         self.needs_wall = any(len(made.get(w, ())) == 1 for r in every for w in r.before.values())
-        kept, guises = [w for w in made if not any(rule.gains(w) for rule in every)], list[str]()
+        kept, guises = {w for w in made if not any(rule.gains(w) for rule in every)}, list[str]()
         lone = (w for w in kept if drawn[w] == 1 and all(w in r.before.values() for r in chosen))
-        self.walker = next(lone, "")
+        self.walker = min(lone, key=list(made).index, default="")
         if self.stubs:
             # The agent's guises: a chosen rule needs one of them, and no rule makes more.
             absent = sorted({new for _, new in turns} - {"empty", *drawn})
@@ -247,7 +247,7 @@ class Grid(Puzzle):
             sets = (each for each in sets if all({*each} & {*r.before.values()} for r in chosen))
             guises = next((each for each in sets if all(r.gains(*each) <= 0 for r in every)), [])
             require(guises and "empty" in made.keys() - guises, "it cannot have ports", CannotTell)
-            self.walker, kept = "" if guises[1:] else agent, [*{*kept} - {"empty", *guises}]
+            self.walker, kept = "" if guises[1:] else f"{agent} outside", kept - {"empty", *guises}
             self.dig_corridors(chosen, forced)
         self.is_legal = lambda position: (
             all(position[: len(self.square)].count(word) == drawn[word] for word in kept)
@@ -938,13 +938,13 @@ class Meaning:
     def dead_end(self, move: str) -> list[Question]:
         """A play may pick any use of the move. Then it remembers the position before it, and
         whether the bubble has escaped, until the bubble is back where it was."""
-        is_the_move, walker = self.the_move(move), self.gadget.puzzle.walker
+        is_the_move, walker = self.the_move(move), self.gadget.puzzle.walker.split()
         require(walker, "there is no lone bubble")
         ways, allowed = self.gadget.ways.values(), {*listed(self.claim.get("may_leave"))}
         exits = {("leave", way.name) for way in ways if way.leave and allowed.isdisjoint(way[:2])}
 
         def is_back(position: Position, before: Position) -> bool:
-            return [value == walker for value in position] == [value == walker for value in before]
+            return [value in walker for value in position] == [value in walker for value in before]
 
         def remember(memory: Any, before: Position, step: Step) -> list[Any]:
             if memory is None:

@@ -29,7 +29,7 @@ from tests.naive.gluing import Whole
 from tests.naive.rules import NAIVE_FAMILIES
 from verify import checker
 
-ENGINES = ["bfs"] * 55 + ["auto", "ic3", "sat", "maxsat"]
+ENGINES = ["bfs"] * 53 + ["guided"] * 2 + ["auto", "ic3", "sat", "maxsat"]
 BOUND, MOST_POSITIONS = 6, 100
 UNTOLD = Counter()  # Answers that were neither confirmed nor rejected, by the reason.
 
