@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import product
 
 from puzzles.errors import InputError, quoted
-from puzzles.model.conditions import TRUE, Not, State, exactly, holds
+from puzzles.model.conditions import TRUE, Not, State, exactly
 from puzzles.model.gadget import Assumption, Gadget
 from puzzles.model.game import Game
 from puzzles.model.machines import listed
@@ -36,11 +36,11 @@ def postselection(gadget: Gadget) -> Assumption:
     broken = history.states - sound
     if mendable := broken & history.leading_to(sound, visits.ports, visits.ports):
         raise history.mending(mendable, sound)
-    puzzle.broken = frozenset(visits.positions[number] for number in broken)
+    puzzle.broken = frozenset(visits.position(number) for number in broken)
     if puzzle.broken & {*gadget.states[gadget.starts[0]].values()}:
         raise InputError(f"the agent cannot make {listed(puzzle.checks)} even from the start")
     # A visit that can only end in a broken state is no part of the gadget's machine either.
-    barred = [visits.positions[number] for number in history.cut_off_from(sound)]
+    barred = [visits.position(number) for number in history.cut_off_from(sound)]
     return Assumption(CHECKS, always=Not(exactly(*barred)) if barred else TRUE)
 
 
@@ -51,14 +51,14 @@ def _passing(gadget: Gadget, play: Visits, states: set[int]) -> set[int]:
     checks, leaks = whole.puzzle.checks, whole.puzzle.leaks
     if whole is not gadget:
         visits = Visits(Game.of(whole.puzzle), gates(whole, sum(checks, ())), check_memory)
-    firsts = {visits.number(play.positions[state]): state for state in states}
+    firsts = {visits.number(play.position(state)): state for state in states}
     ends, stages = set(firsts), []
     for check in checks:
         entries, exits = passage(whole, visits.ports, check)
         stage = _Spots(visits, product(ends, map(visits.ports.index, entries)), just_one=True)
         # A leak ends a play, so it would pass for a failed check.
         for port, leak in leaks.items():
-            if any(holds(leak, visits.positions[number]) for number, _ in stage.spots):
+            if any(map(visits.meeting(leak), (number for number, _ in stage.spots))):
                 raise InputError(
                     f"during the check {check} there can be a {leaking(port)}; mend it"
                 )
@@ -109,7 +109,7 @@ class _History(_Spots):
     def __init__(self, gadget: Gadget, visits: Visits, named: Mapping[str, State]) -> None:
         self.names = {visits.number(state): name for name, state in named.items()}
         firsts = (
-            (number, BETWEEN_VISITS if is_away(gadget, visits.positions[number]) else INSIDE)
+            (number, BETWEEN_VISITS if is_away(gadget, visits.position(number)) else INSIDE)
             for number in self.names
         )
         super().__init__(visits, firsts, just_one=False)

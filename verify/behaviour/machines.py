@@ -12,7 +12,7 @@ from typing import NamedTuple
 from puzzles.errors import InputError
 from puzzles.families.machines import LoneMachine
 from puzzles.files.order import UNORDERED, port_order
-from puzzles.model.conditions import State, any_of, holds
+from puzzles.model.conditions import State, any_of
 from puzzles.model.gadget import Gadget
 from puzzles.model.game import Game
 from puzzles.model.machines import Machine, Transition, Traversal, listed
@@ -50,10 +50,10 @@ def first_leak(visits: Visits, starts: Iterable[State]) -> Leak | None:
     if not isinstance(puzzle, OpenPuzzle) or not puzzle.leaks:
         return None
     leaked = any_of(puzzle.leaks.values())
-    play = visits.play(map(visits.number, starts), lambda n: holds(leaked, visits.positions[n]))
+    play = visits.play(map(visits.number, starts), visits.meeting(leaked))
     if play is None:
         return None
-    port = next(p for p, leak in puzzle.leaks.items() if holds(leak, visits.positions[play.last]))
+    port = next(p for p, leak in puzzle.leaks.items() if visits.meeting(leak)(play.last))
     return Leak(port, play.labels, visits.traversals(play.labels))
 
 
@@ -113,7 +113,7 @@ def compact(visits: Visits, starts: Sequence[State], labels: Mapping[str, State]
         return one != by and not difference(edges, one, edges, by)
 
     def useful(ends: Ends) -> list[Ends]:
-        singles = (visits.first([p]) for p in sorted(visits.positions[n] for n, _ in ends))
+        singles = (visits.first([p]) for p in sorted(visits.position(n) for n, _ in ends))
         choices = {classes.of[single]: single for single in singles}
         return [choices[n] for n in choices if not any(is_outdone(n, by) for by in choices)]
 

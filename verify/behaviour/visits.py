@@ -9,7 +9,7 @@ literature's meaning: standing still counts as `a > a`, and `a > b` then `b > c`
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 
-from puzzles.model.conditions import State
+from puzzles.model.conditions import Condition, State
 from puzzles.model.game import Game
 from puzzles.model.machines import Traversal
 from puzzles.model.ports import Crossing
@@ -23,6 +23,7 @@ from verify.behaviour.inclusion import (
     MemoryCheck,
     Observed,
 )
+from verify.engines.search.space import space_of
 
 # The number of a position, and that of a port, or else INSIDE or BETWEEN_VISITS.
 Spot = tuple[int, int]
@@ -38,25 +39,37 @@ class Visits(Observed):
     def __init__(self, game: Game, gates: Mapping[str, Crossing], check: MemoryCheck) -> None:
         super().__init__(game, check)
         self.gates, self.ports = gates, tuple(gates)
-        self.positions: list[State] = []
-        self._numbers: dict[State, int] = {}
+        self._space = space_of(game, any_start=True)
+        self._packed: list[int] = []
+        self._numbers: dict[int, int] = {}
         self._entering = {move: n for n, gate in enumerate(gates.values()) for move in gate.enter}
         self._leaving = {move: n for n, gate in enumerate(gates.values()) for move in gate.leave}
-        self._moves_from, self._steps = game.successors, cache(self._successors)
+        self._steps = cache(self._successors)
         self._subsets = determinise(self.spots_after)
         self._rows: dict[Ends, Edges[Traversal, Ends]] = {}
 
     def number(self, position: State) -> int:
         """Numbers are given out as positions are met, so they differ from one run to the next."""
-        number = self._numbers.setdefault(position, len(self.positions))
-        if number == len(self.positions):
-            self.positions.append(position)
-            self.hold(BYTES_FOR_A_POSITION + 8 * len(position))
+        return self._number(self._space.pack(position))
+
+    def position(self, number: int) -> State:
+        return self._space.packing.unpack(self._packed[number])
+
+    def meeting(self, condition: Condition) -> Callable[[int], bool]:
+        """The test of whether the condition holds in the position with a number."""
+        decision, outcome = self._space.decisions.of(condition), self._space.decisions.outcome
+        return lambda number: bool(outcome(decision, self._packed[number]))
+
+    def _number(self, packed: int) -> int:
+        number = self._numbers.setdefault(packed, len(self._packed))
+        if number == len(self._packed):
+            self._packed.append(packed)
+            self.hold(BYTES_FOR_A_POSITION + 8 * len(self._space.packing.puzzle.start))
         return number
 
     def _successors(self, number: int) -> Edges[str, int]:
-        successors = self._moves_from(self.positions[number])
-        return [(move, self.number(after)) for move, after in successors]
+        moves = self._space.moves(self._packed[number])
+        return [(move, self._number(after)) for move, after in moves]
 
     def spots_after(self, spot: Spot) -> Iterator[tuple[int | None, Spot]]:
         """Moves are hidden. A port's number is shown where a visit begins or ends at it."""

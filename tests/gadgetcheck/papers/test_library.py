@@ -7,19 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from gadgetcheck import checking
 from gadgetcheck.papers.brunner.statements import COMPUTED
 from gadgetcheck.papers.reading import PAPERS, library_names
 from gadgetcheck.report import load_paper
 from gadgetcheck.running.settings import Settings
-from verify.answers import Answer
-from verify.claims.checking import Checked, check_claim
-from verify.claims.tasks import Plan
-from verify.claims.verdicts import EVERY_LENGTH, Outcome
 
 RESULTS = Path(__file__).parents[3] / "results"
 BLOCKS = "size-2-rush-hour"
-SLOW = PAPERS / BLOCKS / "half-or.toml", PAPERS / BLOCKS / "crossover.toml"
 # Its report is results/README.md, which has a test of its own.
 NAMES = [name for name in library_names() if name != "1x1-rush-hour"]
 
@@ -32,16 +26,8 @@ def as_on_any_machine(path):
     return re.sub(places, "", text) if "gate" in path.name else text
 
 
-def trusting_two_blocks(gadget, claim, *rest):
-    if Path(gadget.source) not in SLOW:
-        return check_claim(gadget, claim, *rest)
-    return Checked(Outcome("proved", f"{EVERY_LENGTH}, from the start", Answer("none")), Plan())
-
-
 @pytest.mark.parametrize("name", NAMES)
-def test_a_paper_is_proved_and_its_report_is_current(name, command, tmp_path, monkeypatch):
-    """Two blocks take most of a minute, so of those only the figures and claims are compared."""
-    monkeypatch.setattr(checking, "check_claim", trusting_two_blocks)
+def test_a_paper_is_proved_and_its_report_is_current(name, command, tmp_path):
     certified = ["--certificate", "proof"] if name == "push-1f" else []
     ran = command("paper", name, "--out", "out", "--jobs", 1, "--json", *certified)
     assert (ran.status, ran.err, {row["verdict"] for row in ran.rows}) == (0, "", {"proved"})

@@ -69,7 +69,7 @@ class Packing:
         self._owners: dict[int, tuple[int, Field]] = {}
         self.walker, self.places = puzzle.walker or (NOBODY, 0)
         self.drivers, self.leaders = [], list(puzzle.leaders)
-        if is_anywhere or possible:
+        if (is_anywhere or possible) and puzzle.has_few_steps:
             self.leaders = list(filter(self._may_lead, range(self.places, len(puzzle.start))))
         if self.places:
             self.first = self._place(puzzle.start)
@@ -80,7 +80,9 @@ class Packing:
         return sorted(self.possible[cell]) if self.possible else self.puzzle.values(cell)
 
     def _may_lead(self, cell: int) -> bool:
-        return not self.possible or any(
+        if not self.possible:
+            return any(self.puzzle.steps_led_by(cell, value) for value in self._values(cell))
+        return any(
             all(any(map(needed.__contains__, self.possible[c])) for c, needed in step.needs)
             for value in self.possible[cell]
             for step in self.puzzle.steps_led_by(cell, value)
