@@ -166,22 +166,28 @@ class RushHour(Puzzle):
 
     def effect(self, state: Sequence[int], name: str) -> Changes | None:
         """The same as by its step, in a fraction of the time, for the replays of a database."""
-        i, distance = self.read_move(name) or (0, 0)
-        if not distance or state[i] + distance not in self.values(i):
+        if (read := self.read_move(name)) is None:
             return None
-        car = self.cars[i]
-        first = state[i] + (car.length if distance > 0 else distance)
-        for along in range(first, first + abs(distance)):
-            row, column = square = car.lane_cell(along)
-            if square in self.blocks:
+        (i, distance), cars = read, self.cars
+        _, horizontal, row, column, length = cars[i]
+        first = state[i] + (length if distance > 0 else distance)
+        end = first + abs(distance)
+        if first < 0 or end > (self.width if horizontal else self.height):
+            return None
+        lane, own, crossing = (
+            (row, self._in_row, self._in_column)
+            if horizontal
+            else (column, self._in_column, self._in_row)
+        )
+        for j in own[lane]:
+            if first - cars[j].length < state[j] < end:
                 return None
-            for lane, at in (
-                (self._in_row.get(row, ()), column),
-                (self._in_column.get(column, ()), row),
-            ):
-                for j in lane:
-                    if 0 <= at - state[j] < self.cars[j].length:
-                        return None
+        for along in range(first, end):
+            if ((lane, along) if horizontal else (along, lane)) in self.blocks:
+                return None
+            for j in crossing.get(along, ()):
+                if 0 <= lane - state[j] < cars[j].length:
+                    return None
         return ((i, state[i] + distance),)
 
     def leaders_of(self, name: str) -> Iterable[int]:

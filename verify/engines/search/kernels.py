@@ -58,7 +58,8 @@ def make_room(control: Pointer, keys: Pointer, table: Pointer, words: int, most:
     if 2 * (count + most) > control[p.SLOTS]:
         slots = control[p.SLOTS]
         while 2 * (count + most) > slots:
-            slots = max(2 * slots, 4096)
+            # To clear a table that fits the cache costs less than to grow into it.
+            slots = max(2 * slots, 1 << 15 if control[p.ROOM] >= 1 << 15 else 1 << 12)
         control[p.SLOTS] = slots
         for slot in range(slots):
             table[slot] = 0
