@@ -17,13 +17,14 @@ from benchmarks import contests, designing, measuring, ourselves, outside, peers
 from benchmarks.measuring import OURS, Disagreement, Words
 from benchmarks.rows import Row, Setup
 from benchmarks.scaling import scaling
+from benchmarks.tiles import half_or
 
 _IN_ORDER: Sequence[Callable[[Setup], Iterator[Row]]] = (
     contests.many_boards, contests.one_board, contests.bounded, contests.wide, contests.unsolvable,
     contests.safety, contests.reduced, contests.steps, ourselves.auto, ourselves.release,
     designing.leaky, designing.paper, designing.mutate, ourselves.mutants, designing.compose,
     designing.wider, designing.derived, ourselves.release_designing, outside.microban,
-    outside.core, scaling, outside.scaling_guided,
+    outside.core, half_or, scaling, outside.scaling_guided,
 )  # fmt: skip
 ROWS = {rows.__name__: rows for rows in _IN_ORDER}
 

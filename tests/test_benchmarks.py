@@ -52,6 +52,7 @@ class World:
         else:
             answer = {"verdict": "solved", "length": length, "lower_bound": length, "optimal": True}
         count = 3 if "database" in line else 2 if "crossover-full" in line else 1
+        count += "half-or" in line and "--claim" not in line
         return (json.dumps(answer | {"seconds": seconds}) + "\n") * count
 
 
