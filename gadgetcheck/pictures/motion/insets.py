@@ -80,4 +80,4 @@ def _positions(gadget: Gadget, machine: Machine) -> dict[str, State]:
                 )
                 ends[each.target] = next(alike, reached)
                 pending.append(each.target)
-    return {state: ours.positions[min(spots)[0]] for state, spots in ends.items()}
+    return {state: ours.position(min(spots)[0]) for state, spots in ends.items()}

@@ -15,7 +15,8 @@ from puzzles.model.game import Game, Restriction
 from puzzles.model.ports import Event
 from puzzles.model.watcher import Mode, Reaction
 from tests.naive.cases import MAIN, case
-from tests.samples import reachable, searched
+from tests.plain_search import Search
+from tests.samples import reachable
 from tests.verify.search.test_kernels import kernels  # noqa: F401
 from tests.verify.search.test_steps import Tangle
 from verify.answers import OUT_OF_MEMORY, Limits, Stopped
@@ -32,13 +33,16 @@ WIDE = "\n".join(["AA.....x", *[c * 2 + "." * 6 for c in "BCDEFG"]])
 
 def agree(query):
     """Returns how the query came out, if the kernel had it too."""
-    truth, its = searched(query), packed_query(query)
+    truth, its = (search := Search(query)).run(), packed_query(query)
     runs = [PackedSearch.run]
     runs += [compiled.by_rules] * bool(its.suits_kernel and its.firsts and truth.moves != ())
     for run in runs:
         *_, answer = run(PackedSearch(its), Limits())
         assert answer[:5] == truth[:5]
         assert answer.states == truth.states or not truth.unreachable
+        if truth.unreachable and query.game.puzzle.forced:
+            met = map(query.game.puzzle.endless.get, dict(search.came_from.keys()))
+            assert bool(answer.endless) == any(met)
         if truth.moves:
             assert endings(query, answer.start, answer.moves)
             *_, short = run(PackedSearch(its), Limits(len(truth.moves) - 1))

@@ -51,7 +51,7 @@ class Space:
         return packed
 
     def moves(self, state: int) -> Iterable[tuple[str, int]]:
-        """As `Game.successors`, and in the same order."""
+        """As `Game.successors`, but a move may come more than once."""
         if (row := self._rows.get(state)) is None:
             made = self.books.moves if self.packing.puzzle.has_few_steps else self._by_the_model
             moves = made(state)
