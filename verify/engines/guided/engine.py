@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import takewhile
+from copy import copy
+from itertools import chain, takewhile
 from time import monotonic
 
 from puzzles.errors import InputError
@@ -25,6 +26,7 @@ SHARE_WITHOUT_A_PLAN, SHARE_WITH_A_PLAN = 0.6, 0.1
 FEWEST_ATOMS = 4
 # Counting mostly ends far sooner, but may go over the cells once for each that it adds.
 SECONDS_TO_COUNT = 5
+SECONDS_WITHOUT_DETOURS = 2
 REPORT_EVERY = 0.02
 
 
@@ -66,7 +68,15 @@ def _findings(query: Query, table: Table, limits: Limits) -> Iterator[Answer]:
     least = bound.moves_left(table.puzzle.start)
     yield Answer(NAME, least) if least < LOST else Answer(NAME, unreachable=True)
     searches, share = BestFirst(query, bound, limits), SHARE_WITHOUT_A_PLAN
-    exact = searches.run(EXACT, limits._replace(memory=2 * third))
+    # Often the bound is the length. A search that allows no detour keeps far fewer states.
+    (direct := copy(searches)).below = min(searches.below, least + 1)
+    runs = [each.run(EXACT, limits._replace(memory=2 * third)) for each in (direct, searches)]
+    until = monotonic() + SECONDS_WITHOUT_DETOURS
+    for news in runs[0]:
+        yield news
+        if monotonic() > until:
+            break
+    exact = chain(*runs)
     spent = {_planning(searches, limits._replace(memory=third)): 0.0, exact: 0.0}
     while spent:
         began, turn = monotonic(), min(spent, key=spent.__getitem__)
