@@ -72,8 +72,8 @@ def _findings(query: Query, table: Table, limits: Limits) -> Iterator[Answer]:
     (direct := copy(searches)).below = min(searches.below, least + 1)
     runs = [each.run(EXACT, limits._replace(memory=2 * third)) for each in (direct, searches)]
     until = monotonic() + SECONDS_WITHOUT_DETOURS
-    for news in runs[0]:
-        yield news
+    for report in runs[0]:
+        yield report
         if monotonic() > until:
             break
     exact = chain(*runs)
