@@ -248,7 +248,9 @@ class Puzzle(ABC):
         return {}
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_led"}
+        """What is worked out on demand takes longer to send to a worker than to make there."""
+        made = ("_led",) if isinstance(self, Tabulated) else ("_led", "steps", "moves")
+        return {name: value for name, value in vars(self).items() if name not in made}
 
     def _keep(self, key: tuple[int, ...], found: Iterable[Move]) -> Sequence[Move]:
         moves = tuple(islice(found, MAX_MOVES + 1))

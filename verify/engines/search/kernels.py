@@ -28,9 +28,11 @@ def inlined(function: Function) -> Function:
 def slot_of(keys: Pointer, first: int, words: int, slots: int) -> int:
     """A hash to which trailing zero words add nothing, so keys can widen without moving."""
     mixed = uint64(0)
-    for word in range(first + words - 1, first - 1, -1):
+    for word in range(first + words - 1, first, -1):
         mixed = (mixed ^ uint64(keys[word])) * uint64(0x9E3779B97F4A7C15)
         mixed ^= mixed >> uint64(32)
+    mixed = (mixed ^ uint64(keys[first])) * uint64(0x9E3779B97F4A7C15)
+    mixed ^= mixed >> uint64(32)
     mixed *= uint64(0xD6E8FEB86659FD93)
     return int64(mixed >> uint64(32)) & slots - 1  # type: ignore[no-any-return]
 
@@ -125,13 +127,17 @@ def outcome(keys: Pointer, first: int, rules: Pointer, decision: int) -> int:
 
 @inlined
 def copy(source: Pointer, first: int, keys: Pointer, new: int, words: int) -> None:
-    for word in range(words):
+    """Most keys are one word, and a loop takes long to begin."""
+    keys[new] = source[first]
+    for word in range(1, words):
         keys[new + word] = source[first + word]
 
 
 @inlined
 def is_same(source: Pointer, first: int, keys: Pointer, new: int, words: int) -> bool:
-    word = 0
+    if source[first] != keys[new]:
+        return False
+    word = 1
     while word < words and source[first + word] == keys[new + word]:
         word += 1
     return word == words
