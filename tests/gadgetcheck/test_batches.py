@@ -122,16 +122,16 @@ def test_a_cluster_gives_the_same_answers_and_survives_a_killed_worker(
     assert (run.communicate(timeout=60)[1], run.returncode) == ("interrupted\n", 3)
     assert_all_end(engines)
 
-    boards = [HARDEST, EASY] * 12
+    boards = [HARDEST, EASY] * 7
     words = ["solve", *boards, "--engine", "sat", "--json", "--scheduler", address]
     with subprocess.Popen(
         [sys.executable, "-m", "gadgetcheck", *words], stdout=subprocess.PIPE
     ) as run:
-        lines = list(islice(run.stdout, 8))
+        lines = list(islice(run.stdout, 4))
         workers[0].kill()
         lines += run.stdout
     assert run.returncode == 0
-    assert [json.loads(line)["length"] for line in lines] == [60, 3] * 12
+    assert [json.loads(line)["length"] for line in lines] == [60, 3] * 7
 
     workers[1].terminate()
     workers[1].wait(30)

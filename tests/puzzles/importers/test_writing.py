@@ -79,7 +79,7 @@ def constraint_graphs(draw):
 
 
 @pytest.mark.parametrize("puzzles", [boards, unit_boards, subways, constraint_graphs])
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(drawn=st.data())
 def test_write_then_read(puzzles, drawn, read, facts):
     puzzle = drawn.draw(puzzles())

@@ -10,7 +10,7 @@ from puzzles.model.gadget import Event
 from puzzles.model.game import Game, Restriction
 from puzzles.model.puzzle import Move, Tabulated
 from puzzles.model.watcher import Mode, Reaction
-from tests.naive.checking import after_events, after_silence
+from tests.naive.checking import after_events, after_silence, renew_steps
 from tests.samples import EVERY, reachable, searched
 from verify.answers import Limits, Stopped
 from verify.behaviour.port_graphs import by_composition, by_search
@@ -137,6 +137,7 @@ def shows_the_same(graphs, start):
     def seen(graph):
         return lambda node: [*graph.edges[node], *[("win", node)] * (node in graph.won)]
 
+    renew_steps()
     pending = [tuple(after_silence(seen(graph), [graph.numbers[start]]) for graph in graphs)]
     for pair in pending:
         one, other = (after_events(seen(g), known) for g, known in zip(graphs, pair, strict=True))
