@@ -811,16 +811,16 @@ def postselection(gadget: Gadget) -> Test:
     if not none_found(plays.leaking()):
         gadget.slips["its checks mean nothing while it can leak"] = True
         return bool
-    for position in plays.positions():
-        for step in plays.steps(position):
-            earlier[step.after].append(position)
+    for before, step in ((p, step) for p in plays.positions() for step in plays.steps(p)):
+        earlier[step.after].append(before)
     resting = set(filter(gadget.test(gadget.puzzle.away), plays.positions()))
     checks = making(gadget.unreserved.unrestricted({}), listed(gadget.table["checks"]))
     trials = {p: checks._replace(plays=checks.plays.but(starts={"": p})) for p in resting}
     require(none_found(t._replace(sought=leaked) for t in trials.values()), "the checks can leak")
     passing = {position for position in resting if trials[position].has_play()}
     sound = reach(passing, earlier.__getitem__)
-    require(resting & sound == passing, "a broken state can be mended")
+    error = CannotTell if gadget.puzzle.figures else Rejected  # A machine may merge those states.
+    require(resting & sound == passing, "a broken state can be mended", error)
     return sound.__contains__
 
 
