@@ -298,3 +298,9 @@ def test_a_fault_in_the_prover_is_not_confirmed(tmp_path, monkeypatch):
     (found,) = gadgetcheck.recheck(certified(CLAIMS / "valid-vertices.toml", tmp_path))
     assert (found.verdict, found.independent) == ("rejected", False)
     assert "the independent checker disagrees" in found.reason
+
+
+def test_it_cannot_tell_where_only_a_position_within_a_part_can_be_mended(tmp_path):
+    folder = certified(Path(__file__).with_name("mended-within-a-part.toml"), tmp_path)
+    assert referee(folder)[0] == 3
+    assert all(gadgetcheck.recheck(folder))
