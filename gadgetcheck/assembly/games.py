@@ -1,4 +1,7 @@
-"""`game`: a file, or a name from the library, that stands for a grid's legend and rules."""
+"""`game`: a file, or a name from the library, that stands for a grid's legend and rules.
+
+Every file passes through here, so the family is imported only for one that has a game.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -6,7 +9,6 @@ from typing import Any
 
 from gadgets import LIBRARY
 from puzzles.errors import quoted
-from puzzles.families.grid import Grid, GridRules
 from puzzles.files.puzzle_file import kind_of
 from puzzles.text.decoding import read_text
 from puzzles.text.documents import Table, parse_document
@@ -33,6 +35,8 @@ def find_game(name: str, table: Table) -> Path | None:
 
 def game_keys(document: Table) -> dict[str, Any]:
     """Those of a game's file that a grid takes over. Errors name the game's own lines."""
+    from puzzles.families.grid import Grid, GridRules
+
     document.allow(("format", "puzzle", "title", *GridRules._fields))
     if "puzzle" in document and kind_of(document) != Grid.kind:
         raise document.error('a game is for the family "grid"; remove this key', "puzzle")
@@ -47,6 +51,8 @@ def with_game(document: Table) -> Table:
             name = quoted(Path(document.source).name)
             raise document.error(f"a game has no board; draw one in a file that has game = {name}")
         return document
+    from puzzles.families.grid import Grid, GridRules
+
     name = document.need("game", str)
     if "puzzle" in document and kind_of(document) != Grid.kind:
         raise document.error('only a grid has a game; write puzzle = "grid"', "game")

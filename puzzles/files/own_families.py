@@ -12,15 +12,13 @@ from itertools import count
 from typing import Any, TypeVar
 
 from puzzles.errors import InputError, Stopped, quoted
-from puzzles.families import FAMILIES
-from puzzles.families.rules import Rules
+from puzzles.families import FAMILIES, family_named
 from puzzles.files.puzzle_file import COMMON_KEYS, kind_of
 from puzzles.model.predicates import Atom, bare_words, parse, substitute
 from puzzles.text.decoding import read_text
 from puzzles.text.documents import Table
 
 ENTRY_POINTS = "gadgetcheck.families"
-RETURNED = (*Rules.keys, "goal", "define", "title")
 Family = Callable[..., Mapping[str, Any]]
 F = TypeVar("F", bound=Family)
 _registered: dict[str, Family] = {}
@@ -70,8 +68,9 @@ def as_rules(document: Table) -> Table:
             made = _plain(function(**own))
         except ValueError as error:
             raise document.error(str(error), "puzzle") from None
-    if not isinstance(made, dict) or made.keys() - RETURNED:
-        cause = f"the family {kind} should return a dict with no keys but {', '.join(RETURNED)}"
+    allowed = (*family_named("rules").keys, "goal", "define", "title")
+    if not isinstance(made, dict) or made.keys() - allowed:
+        cause = f"the family {kind} should return a dict with no keys but {', '.join(allowed)}"
         raise document.error(cause, "puzzle")
     if isinstance(made.get("define"), dict) and isinstance(shared.get("define"), dict):
         with document.reading("define"):
