@@ -36,9 +36,9 @@ class SlidingTokens(Puzzle):
         self.index = {name: cell for cell, name in enumerate(self.vertices)}
         self.positions: graphs.Positions = {}
         self.near: list[dict[int, None]] = [{} for _ in self.vertices]
-        for tail, head, *_ in edges:
-            self.near[self.index[tail]][self.index[head]] = None
-            self.near[self.index[head]][self.index[tail]] = None
+        for tail, head, _, _ in edges:
+            one, other = self.index[tail], self.index[head]
+            self.near[one][other] = self.near[other][one] = None
         check_moves(len(self.vertices) if self.carries else sum(map(len, self.near)))
         start = [EMPTY] * len(self.vertices)
         for vertex in tokens:
@@ -72,8 +72,9 @@ class SlidingTokens(Puzzle):
         return "token" if value == TOKEN else "empty"
 
     def fault(self, state: State) -> str | None:
-        for tail, head, *_ in self.edges:
-            if state[self.index[tail]] == state[self.index[head]] == TOKEN:
+        held = {name for name, value in zip(self.vertices, state, strict=True) if value == TOKEN}
+        for tail, head, _, _ in self.edges:
+            if tail in held and head in held:
                 return f"the tokens on {quoted(tail)} and {quoted(head)} are adjacent"
         if (count := state.count(TOKEN)) != len(self.tokens):
             return f"it has {count} tokens, and the puzzle has {len(self.tokens)}"
@@ -137,8 +138,9 @@ class JumpingTokens(SlidingTokens):
             yield Move(f"{self.vertices[cell]}>", (equals(cell, TOKEN),), ((cell, EMPTY),), LIFTED)
 
     def onward(self, stage: int) -> Sequence[Move]:
+        empty = [equals(cell, EMPTY) for cell in range(len(self.vertices))].__getitem__
         return [
-            Move(name, tuple(equals(v, EMPTY) for v in (cell, *self.near[cell])), ((cell, TOKEN),))
+            Move(name, (empty(cell), *map(empty, self.near[cell])), ((cell, TOKEN),))
             for cell, name in enumerate(self.vertices)
         ]
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 from puzzles.errors import InputError, quoted
@@ -18,6 +19,8 @@ _EDGE = re.compile(r"e\s+([0-9]{1,9})\s+([0-9]{1,9})")
 _LINE = re.compile(r"(p)(?:\s+[a-z]+)?((?:\s+[0-9]{1,9}){2})|([st])((?:\s+[0-9]{1,9})+)")
 _NAME_BOTH = "give solve both GRAPH.col and TOKENS.dat, or join the two files"
 _ATOMS = 2000  # In one definition, since a predicate's length is limited.
+# Its ends in order, and the file and line that it stands on.
+_Edge = tuple[int, int, tuple[str, int]]
 
 
 class _Line(NamedTuple):
@@ -36,11 +39,11 @@ def read_tokens(text: str, name: str, options: Options, partner: str = "") -> Sl
             "this looks like DIMACS, and this form is not read unasked; for tokens on a .col graph "
             "with its .dat, say --form sliding-tokens or --form jumping-tokens"
         )
-    lines: dict[str, list[_Line]] = {letter: [] for letter in "pest"}
-    _add(lines, text, name)
+    lines: dict[str, list[_Line]] = {letter: [] for letter in "pst"}
+    listed = _add(lines, text, name)
     if partner or not (lines["p"] and lines["s"]):
         partner = partner or (_tokens_beside(name) if lines["p"] else _graph_beside(name))
-        _add(lines, read_text(partner), partner)
+        listed += _add(lines, read_text(partner), partner)
     for letter in "pst":
         if len(lines[letter]) != 1:
             where = f" here and in {partner}" if partner else ""
@@ -50,18 +53,20 @@ def read_tokens(text: str, name: str, options: Options, partner: str = "") -> Sl
     vertices, count = size.numbers
     if vertices > MAX_VALUES:
         raise past_limit("the graph", MAX_VALUES, "vertices")
-    if count != len(lines["e"]):
-        raise size.error(f"this promises {count} edges, and there are {len(lines['e'])}; mend it")
-    for line in (*lines["e"], start, target):
-        listed = sorted(line.numbers)
-        if listed[0] < 1 or listed[-1] > vertices or len({*listed}) < len(listed):
+    if count != len(listed):
+        raise size.error(f"this promises {count} edges, and there are {len(listed)}; mend it")
+    strays = [_Line([a, b], *at) for a, b, at in listed if not 0 < a < b <= vertices]
+    for line in (*strays, start, target):
+        some = sorted(line.numbers)
+        if some[0] < 1 or some[-1] > vertices or len({*some}) < len(some):
             raise line.error(f"expected different vertices, from 1 to {vertices}")
     if len(start.numbers) != len(target.numbers):
         raise target.error(f"the start has {len(start.numbers)} tokens; give as many here")
-    edges = sorted(dict.fromkeys((a, b) if a < b else (b, a) for (a, b), _, _ in lines["e"]))
+    edges = sorted(dict.fromkeys([(a, b) for a, b, _ in listed]))
     for line, held in ((start, {*start.numbers}), (target, {*target.numbers})):
-        if clash := next((edge for edge in edges if held.issuperset(edge)), None):
-            raise line.error(f"the tokens on {clash[0]} and {clash[1]} are adjacent; move one")
+        for a, b in edges:
+            if a in held and b in held:
+                raise line.error(f"the tokens on {a} and {b} are adjacent; move one")
     puzzle = _puzzle(rules[0], vertices, edges, start.numbers, target.numbers)
     apply_options(puzzle, options)
     if partner:
@@ -77,7 +82,7 @@ def _puzzle(
 ) -> SlidingTokens:
     """As its TOML would give it, which on a dense graph takes seconds to write and read."""
     names = [*map(str, range(size + 1))]
-    isolated = sorted({*range(1, size + 1)} - {vertex for edge in edges for vertex in edge})
+    isolated = sorted({*range(1, size + 1)} - {*chain.from_iterable(edges)})
     puzzle = (JumpingTokens if kind == JumpingTokens.kind else SlidingTokens)(
         [Edge(names[a], names[b], "", False) for a, b in edges],
         [names[vertex] for vertex in start],
@@ -106,16 +111,20 @@ def write_plan(puzzle: SlidingTokens, moves: Sequence[str] | None) -> str:
     return "".join(" ".join(words) + "\n" for words in lines)
 
 
-def _add(lines: dict[str, list[_Line]], text: str, source: str) -> None:
+def _add(lines: dict[str, list[_Line]], text: str, source: str) -> list[_Edge]:
+    """Edges are returned, in a cheaper form, since there may be hundreds of thousands."""
+    edges = []
     for number, line in enumerate(map(str.strip, text.lower().split("\n")), 1):
         if match := _EDGE.fullmatch(line):
-            lines["e"].append(_Line([int(match[1]), int(match[2])], source, number))
+            a, b = int(match[1]), int(match[2])
+            edges.append((a, b, (source, number)) if a < b else (b, a, (source, number)))
         elif match := _LINE.fullmatch(line):
             letter, numbers = filter(None, match.groups())
             lines[letter].append(_Line([*map(int, numbers.split())], source, number))
         elif line and line[0] not in "c#%":
             cause = f'{quoted(line)} is none of "p 7 9", "e 1 2", "s 1 3", "t 2 4" and "c remark"'
             raise InputError(f"{cause}; correct it", source, number)
+    return edges
 
 
 def paired(sources: Sequence[str]) -> list[str | tuple[str, str]]:
