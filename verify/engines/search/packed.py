@@ -1,7 +1,7 @@
 """Breadth-first search on packed states, in plain Python."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise, starmap
 from time import monotonic
 
 from puzzles.model.conditions import State
@@ -99,10 +99,15 @@ class PackedSearch:
         return path[::-1]
 
     def _moves_along(self, path: Sequence[Node]) -> tuple[str, ...]:
-        return tuple(
-            next(move for move, reached in self.query.moves(node) if reached == after)
-            for node, after in pairwise(path)
+        return tuple(starmap(self._move_between, pairwise(path)))
+
+    def _move_between(self, node: Node, after: Node) -> str:
+        """Lifts have very many moves, so those of the things that have gone are tried first."""
+        is_lift = self.query.is_plain and self.packing.puzzle.carries
+        moves = chain(
+            self.books.moves(node, node ^ after) if is_lift else (), self.query.moves(node)
         )
+        return next(move for move, reached in moves if reached == after)
 
     def answer(self, path: Sequence[Node], states: int) -> Answer:
         moves = self._moves_along(path)

@@ -50,9 +50,13 @@ class RuleBooks:
         # For the last stage and state, the rules that at most one bit keeps from fitting.
         self._sifted = (0, 0), defaultdict[int, list[int]](list)
 
-    def moves(self, state: int) -> Iterator[tuple[str, int]]:
-        """Each legal move, and the settled state after it. A move may come more than once."""
-        for shift, ones, known, book in self.known:
+    def moves(self, state: int, changing: int = 0) -> Iterator[tuple[str, int]]:
+        """Each legal move, and the settled state after it. A move may come more than once.
+
+        If bits are `changing`, just the moves that are led by a driver with one of them.
+        """
+        drivers = [d for d in self.known if changing >> d[0] & d[1]] if changing else self.known
+        for shift, ones, known, book in drivers:
             try:
                 looks_at, by_bits = known[state >> shift & ones]
                 fitting = by_bits[state & looks_at]
@@ -90,13 +94,13 @@ class RuleBooks:
         rules, flipped = self.onward[stage], state ^ lifted
         if len(rules) < MANY_RULES or flipped.bit_count() != 1:
             return rules
-        if self._sifted[0] != (stage, state):
-            by_bit = defaultdict[int, list[int]](list)
+        if self._sifted[0] != (stage, state):  # For one lift alone it would not pay.
+            self._sifted = (stage, state), defaultdict(list)
+            return rules
+        if not (by_bit := self._sifted[1]):
             for number, rule in enumerate(rules):
                 if (wrong := state & rule[0] ^ rule[1]).bit_count() < 2:
                     by_bit[wrong.bit_length()].append(number)
-            self._sifted = (stage, state), by_bit
-        by_bit = self._sifted[1]
         return [rules[number] for number in sorted(by_bit[0] + by_bit[flipped.bit_length()])]
 
     def _settled(self, state: int, suspects: list[int]) -> int | None:
