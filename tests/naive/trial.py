@@ -29,7 +29,7 @@ from tests.naive.gluing import Whole
 from tests.naive.rules import NAIVE_FAMILIES
 from verify import checker
 
-ENGINES = ["bfs"] * 53 + ["guided"] * 2 + ["auto", "ic3", "sat", "maxsat"]
+ENGINES = ["bfs"] * 50 + ["guided"] * 2 + ["bdd"] * 3 + ["auto", "ic3", "sat", "maxsat"]
 BOUND, MOST_POSITIONS = 6, 100
 UNTOLD = Counter()  # Answers that were neither confirmed nor rejected, by the reason.
 
@@ -181,7 +181,7 @@ def trial(seed, tally):
         for kind, _, wrong in judged.values():
             if wrong:
                 return [(f"{kind} by {used}: {wrong}", shrunk(each, used, strict, kind, wrong))]
-    exact = engine in ("bfs", "auto", "ic3") and first.keys() == second.keys()
+    exact = engine in ("bfs", "bdd", "auto", "ic3") and first.keys() == second.keys()
     return [
         (f"{name} was {verdict}, and is {second[name][1]} once {way}", files | {"then": others})
         for name, (_, verdict, _) in first.items()

@@ -27,7 +27,7 @@ STUCK = "BBBCDEFGGCDEF.AADEHHI...xJIKK..JLLMM"
 def test_all_engines_agree_on_the_length(kind, random):
     query = to_win(EVERY[kind](random))
     truth = searched(query)
-    for engine in ("bfs", "ic3", *BOUNDED_ENGINES):
+    for engine in ("bfs", "bdd", "ic3", *BOUNDED_ENGINES):
         bounded = truth.unreachable and engine in BOUNDED_ENGINES
         answer = answered(query, engine, 5 if bounded else None)
         if truth.unreachable:

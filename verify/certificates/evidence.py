@@ -10,6 +10,7 @@ from verify.certificates import compositions, drat, formulas, guidance, state_li
 from verify.certificates.folders import Files
 from verify.claims.nests import BY_PARTS, outlined
 from verify.engines.deciding import decide
+from verify.engines.guided.engine import table_of
 from verify.engines.search.best_first import NAME as GUIDED
 from verify.engines.symbolic.relaxing import Relaxing
 from verify.engines.translation import relaxer_of
@@ -63,7 +64,10 @@ def _listable(query: Query, answer: Answer) -> bool:
 
 
 def _guided(query: Query, answer: Answer, limits: Limits) -> Evidence | None:
-    if not answer.engine.startswith(GUIDED) or _listable(query, answer):
+    # Diagrams leave no evidence, and may have been only a little quicker than the guided search.
+    if not answer.engine.startswith((GUIDED, "bdd")) or _listable(query, answer):
+        return None
+    if table_of(query) is None:
         return None
     bound = None if answer.unreachable else answer.lower_bound - 1
     try:

@@ -24,14 +24,14 @@ from verify.engines.search import bfs, machine_code
 from verify.engines.search.judges import endings
 from verify.queries import DeadEnd, Query, Reach, Watch
 
-SHORTEST_ENGINES = ("auto", "sat", "maxsat", "cpsat", "ic3", "bfs")
+SHORTEST_ENGINES = ("auto", "sat", "maxsat", "cpsat", "ic3", "bfs", "bdd")
 ENGINES = (*SHORTEST_ENGINES, "guided", "compose")
 BOUNDED_ENGINES = ("sat", "maxsat", "cpsat")
 # Search gets this long before any process is started, which is enough for most work.
 QUICK_SECONDS = 0.2
 # On more cells, a search that might be guided is not first tried without that.
 MOST_CELLS_UNGUIDED = 400
-# How far the other engines give way to `guided` when cores are short.
+# How far the other engines give way to `guided`, and again to `bdd`, when cores are short.
 NICENESS = 5
 # Search under a watcher is slow, so past this many states composition gets a try.
 STATES_BEFORE_COMPOSING = 500
@@ -134,12 +134,16 @@ def _contestants(tally: _Tally) -> list[str]:
     """Search suits long plays, MaxSAT many commuting moves, and IC3 local reasons for a "no"."""
     query = tally.query
     commuting = isinstance(query, Reach) and query.game.unrestricted
-    composing = ["compose"] if tally.may_compose else []
     search, puzzle = _search_for(query), query.game.puzzle
+    is_large = len(puzzle.start) > MOST_CELLS_UNGUIDED
+    if search == "guided" and puzzle.carries and is_large and not puzzle.walker:
+        return [search, "bdd"]  # The others would write out a move for each pair of cells.
+    composing = ["compose"] if tally.may_compose else []
     if puzzle.walker:
         # A walker that is carried has a move for each path, which is too many for a formula.
         return [search] if puzzle.carries else [search, "ic3", *composing]
-    return [search, "maxsat" if commuting else "sat", "ic3", *composing]
+    diagrams = ["bdd"] if search == "guided" and composing else []
+    return [search, *diagrams, "maxsat" if commuting else "sat", "ic3", *composing]
 
 
 def _search_for(query: Query) -> str:
@@ -158,11 +162,17 @@ def _race(tally: _Tally, engines: Sequence[str], begun: Iterator[Answer] | None)
     if limits.seconds_left <= 0:
         tally.best = tally.best._replace(stopped=TIMED_OUT)
         return
-    if not {*engines} <= {"bfs", "guided", "compose"}:
-        import verify.engines.translation  # noqa: F401  (once here, rather than in every child)
+    # Once here, rather than in every child.
+    if not {*engines} <= {"bfs", "guided", "bdd", "compose"}:
+        import verify.engines.translation
+    if engines[0] == "bdd":
+        import verify.engines.diagrams.engine  # noqa: F401
     jobs = [partial(answers, tally.query, engine, limits) for engine in engines]
     if engines[0] == "guided":
-        jobs[1:] = [partial(_giving_way, job) for job in jobs[1:]]
+        ahead = 1
+        if "bdd" in engines:
+            jobs[1], ahead = partial(_diagrams_if_narrow, tally.query, limits), 2
+        jobs[ahead:] = [partial(_giving_way, job, ahead) for job in jobs[ahead:]]
     if begun is not None and children.FORK and "bfs" in engines:
         jobs[engines.index("bfs")] = partial(iter, begun)  # A fork can go on from here.
     counted_to = monotonic()
@@ -182,15 +192,26 @@ def _race(tally: _Tally, engines: Sequence[str], begun: Iterator[Answer] | None)
         tally.best = tally.best._replace(stopped=str(stop))
 
 
-def _giving_way(job: Callable[[], Iterator[Answer]]) -> Iterator[Answer]:
+def _giving_way(job: Callable[[], Iterator[Answer]], ahead: int) -> Iterator[Answer]:
     if hasattr(os, "nice"):
-        os.nice(NICENESS)
+        os.nice(NICENESS * ahead)
     return job()
+
+
+def _diagrams_if_narrow(query: Query, limits: Limits) -> Iterator[Answer]:
+    from verify.engines.diagrams.engine import search_if_narrow
+
+    assert isinstance(query, Reach)
+    return search_if_narrow(query, limits)
 
 
 def answers(query: Query, engine: str, limits: Limits) -> Iterator[Answer]:
     """One engine's reports, in this process and not yet replayed."""
-    if engine == "bfs":
+    if engine == "bdd" and not isinstance(query, DeadEnd):
+        from verify.engines.diagrams import engine as diagrams
+
+        return diagrams.search(query, limits)
+    if engine in ("bfs", "bdd"):
         return bfs.search(query, limits, may_compile=True)
     if engine == "guided":
         from verify.engines.guided.engine import search
