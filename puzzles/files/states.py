@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import islice, product
 from typing import Any
 
@@ -89,6 +90,10 @@ class _States:
             if None not in moves
         ]
 
+    @cached_property
+    def words(self) -> Vocabulary:
+        return Vocabulary(self.puzzle)
+
     def drawn(self) -> list[State]:
         if not self.as_drawn:
             start, cells = self.puzzle.start, self.puzzle.open_cells
@@ -137,7 +142,7 @@ class _States:
         self.bases[state.name], self.gadget.states[state.name] = [], {}
 
     def _assigned(self, bases: list[State], text: str, table: Table) -> list[State]:
-        puzzle, fitting = self.puzzle, _fitting(self.puzzle, text)
+        puzzle, fitting = self.puzzle, _fitting(self.words, text)
         readings = [_readings(puzzle, base, fitting) for base in bases]
         firsts = [next(each) for each in readings]
         if puzzle.open_cells and bases is self.as_drawn:
@@ -194,9 +199,9 @@ def _played(puzzle: Puzzle, state: State, moves: Sequence[str | None]) -> list[S
         return []
 
 
-def _fitting(puzzle: Puzzle, text: str) -> dict[int, Sequence[int]]:
+def _fitting(words: Vocabulary, text: str) -> dict[int, Sequence[int]]:
     """The values that a `set` leaves to each cell that it speaks of."""
-    condition = Vocabulary(puzzle).condition(text)
+    puzzle, condition = words.puzzle, words.condition(text)
     parts = condition.parts if isinstance(condition, Join) and condition.every else (condition,)
     fitting: dict[int, Sequence[int]] = {}
     for part in parts:

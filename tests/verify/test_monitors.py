@@ -15,7 +15,7 @@ from verify.answers import EngineError, Limits
 from verify.claims.plans import plan
 from verify.engines.confirmation import confirm_closed_set, confirm_play
 from verify.engines.search import bfs
-from verify.engines.symbolic.closed_set import ClosedSet
+from verify.engines.symbolic.closed_set import ClosedSet, mask
 from verify.engines.translation import Translation
 from verify.queries import DeadEnd
 
@@ -91,7 +91,7 @@ def test_a_move_is_useful_exactly_if_forbidding_it_loses_the_win(kind, random):
 
 
 def objection(system, cubes):
-    closed = ClosedSet(system, cubes)
+    closed = ClosedSet(system, map(mask, cubes))
     return closed.gap() or closed.bad_member()
 
 

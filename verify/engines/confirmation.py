@@ -1,7 +1,9 @@
 """A second opinion on an answer, mostly a SAT solver's. Disagreement raises EngineError."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from operator import getitem
 
 from encoders.base import Encoder
 from encoders.choice import encode
@@ -14,7 +16,7 @@ from verify.answers import INTERRUPTED, Answer, EngineError, Limits, Stopped
 from verify.engines.search.judges import Node
 from verify.engines.search.packed import PackedSearch
 from verify.engines.search.packed_queries import packed
-from verify.engines.symbolic.closed_set import ClosedSet
+from verify.engines.symbolic.closed_set import ClosedSet, mask
 from verify.engines.symbolic.solver import Solver
 from verify.engines.translation import Translation
 from verify.processes import call
@@ -55,14 +57,14 @@ def confirm_closed_set(query: Query, limits: Limits) -> None:
         return
     translation, nodes = Translation(query), _searched(query, limits)
     if isinstance(monitor := translation.monitor, DeadEndMonitor):
-        cubes = map(translation.cube, nodes)
+        members = map(mask, map(translation.cube, nodes))
         closed = ClosedSet(
-            translation.system, cubes, _confirmed_space(*key).closed, monitor.watching
+            translation.system, members, _confirmed_space(*key).closed, monitor.watching
         )
     else:
         assert monitor is not None
         true_in, modes = _basis_of(translation.encoder), dict[object, int](enumerate(monitor.modes))
-        closed = ClosedSet(translation.system, ([*true_in(s), modes[m]] for s, m in nodes))
+        closed = ClosedSet(translation.system, (true_in(s) | mask([modes[m]]) for s, m in nodes))
     _agree(closed.gap() or closed.bad_member())
 
 
@@ -91,10 +93,15 @@ def _confirmed_space(
     return _Space(Game(puzzle, dict(starts), restrictions, always), Limits(memory=memory))
 
 
-def _basis_of(encoder: Encoder) -> Callable[[State], list[int]]:
-    """As much of a state's cube as a closed set reads: the true latches that are not derived."""
-    tests = [(x, *encoder.meaning[x]) for x in encoder.system.basis if x in encoder.meaning]
-    return lambda state: [latch for latch, cell, values in tests if state[cell] in values]
+def _basis_of(encoder: Encoder) -> Callable[[State], int]:
+    """As much of a state's mask as a closed set reads: the true latches that are not derived."""
+    puzzle = encoder.game.puzzle
+    masks = [defaultdict[int, int](int) for _ in puzzle.start]
+    for latch in filter(encoder.meaning.__contains__, encoder.system.basis):
+        cell, values = encoder.meaning[latch]
+        for value in filter(values.__contains__, puzzle.values(cell)):
+            masks[cell][value] |= 1 << latch
+    return lambda state: sum(map(getitem, masks, state))
 
 
 def _searched(query: Query, limits: Limits) -> list[Node]:

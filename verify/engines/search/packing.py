@@ -67,6 +67,7 @@ class Packing:
         self._tests: dict[Is, Test | None] = {}
         self._spare: list[Field] = []
         self._owners: dict[int, tuple[int, Field]] = {}
+        self._unpacked = 0, puzzle.start  # Less the walker's place.
         self.walker, self.places = puzzle.walker or (NOBODY, 0)
         self.drivers, self.leaders = [], list(puzzle.leaders)
         if (is_anywhere or possible) and puzzle.has_few_steps:
@@ -254,18 +255,22 @@ class Packing:
         return packed
 
     def unpack(self, packed: int) -> State:
-        """It looks only at the cells that are not as they were at the start."""
-        state, rest, owners = list(self.puzzle.start), packed, self._owners
-        if self.places and self.first in self.fields:
-            state[self.first] = self.fields[self.first].values[0]
+        """It looks only at the cells that are not as they were in the last state unpacked."""
+        last, known = self._unpacked
+        rest, owners, cells = packed ^ last, self._owners, list(known)
         while rest:
-            cell, (shift, _, values, _) = owners[rest.bit_length() - 1]
+            cell, (shift, width, values, _) = owners[rest.bit_length() - 1]
             if values:
-                state[cell] = values[rest >> shift]
+                cells[cell] = values[packed >> shift & (1 << width) - 1]
             rest &= (1 << shift) - 1
-        if self.places and (place := self.drivers[0].code(packed) ^ self.first) < self.places:
-            state[place] = self.walker
-        return tuple(state)
+        self._unpacked = packed, tuple(cells)
+        if self.places:
+            if self.first in self.fields:
+                field = self.fields[self.first]
+                cells[self.first] = field.values[field.code(packed)]
+            if (place := self.drivers[0].code(packed) ^ self.first) < self.places:
+                cells[place] = self.walker
+        return tuple(cells)
 
 
 def clears(state: int, gaps: tuple[Gap, ...]) -> bool:

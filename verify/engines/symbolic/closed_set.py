@@ -13,8 +13,13 @@ from verify.engines.symbolic.solver import check_invariants, unmet
 NONE, ALL = 0, 1
 
 
+def mask(literals: Iterable[int]) -> int:
+    """The bit of each latch that is true."""
+    return sum(1 << latch for latch in {*literals} if latch > 0)
+
+
 class ClosedSet:
-    """Each cube has the literals of one state. A method names the obligation that fails, if any.
+    """Each member is the `mask` of one state. A method names the obligation that fails, if any.
 
     A set may refine one that is known to be closed: it is then those states of `within` that are
     listed, or in which the latch `when` is false.
@@ -23,7 +28,7 @@ class ClosedSet:
     def __init__(
         self,
         system: System,
-        cubes: Iterable[Iterable[int]],
+        members: Iterable[int],
         within: "ClosedSet | None" = None,
         when: int = YES,
     ) -> None:
@@ -31,7 +36,7 @@ class ClosedSet:
         self.system: System = system
         assert within is None or within.system.atoms.items() <= system.atoms.items()
         self.within, self.when = within, when
-        self.diagram = _Diagram(system.basis[::-1], cubes)
+        self.diagram = _Diagram(system.basis[::-1], members)
 
     def gap(self) -> str | None:
         """A start outside the set, or a step out of it."""
@@ -60,18 +65,19 @@ class ClosedSet:
 class _Diagram:
     """The set as a reduced decision diagram, which is far smaller than the list."""
 
-    def __init__(self, latches: list[int], cubes: Iterable[Iterable[int]]) -> None:
-        members = list(map(set(latches).intersection, cubes))
+    def __init__(self, latches: list[int], members: Iterable[int]) -> None:
+        layer = dict.fromkeys(map(mask(latches).__and__, members), ALL)
         # In the order of a search, latches that first change together belong together.
-        changing = dict.fromkeys(x for member in members for x in sorted(member ^ members[0]))
-        latches = [*changing, *(latch for latch in latches if latch not in changing)]
-        bits = {latch: 1 << i for i, latch in enumerate(latches)}
-        layer = {sum(map(bits.__getitem__, member)): ALL for member in members}
+        first, constant, changing = next(iter(layer), 0), mask(latches), list[int]()
+        for member in layer:
+            if fresh := (member ^ first) & constant:
+                changing += sorted(latch for latch in latches if fresh >> latch & 1)
+                constant ^= fresh
         self.nodes: dict[tuple[int, int, int], int] = {}
-        for latch in latches:
-            above = {}
-            for prefix in {key >> 1 for key in layer}:
-                low, high = layer.get(2 * prefix, NONE), layer.get(2 * prefix + 1, NONE)
+        for latch in dict.fromkeys([*changing, *latches]):
+            above, bit = {}, 1 << latch
+            for prefix in {*map((~bit).__and__, layer)}:
+                low, high = layer.get(prefix, NONE), layer.get(prefix | bit, NONE)
                 above[prefix] = (
                     low
                     if low == high
