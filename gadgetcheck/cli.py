@@ -95,6 +95,8 @@ def _run(name: str, words: list[str], older: dict[str, int]) -> int:
             "--rules", action="append", metavar="FILE.py", help="load a puzzle family of your own"
         )
     parser.add_argument("--traceback", action="store_true", help="show where an error arose")
+    if {"-h", "--help"}.isdisjoint(words):
+        parser.usage = name  # It will not be shown, yet the parser would first work it out.
     arguments = parser.parse_intermixed_args(words)
     for path in (getattr(arguments, flag, None) for flag in ("output", "replay")):
         if path is not None and (stamp := _stamp(path)) is not None:

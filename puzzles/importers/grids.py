@@ -1,17 +1,19 @@
 """A board from clean rows of cells: which tokens are empty, which are blocks and which are cars."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from puzzles.errors import InputError, quoted
 from puzzles.families.keys.boards import NOTHING_EMPTY, BadCell, stands_out
 from puzzles.families.keys.lettered import OTHER_SHAPES, drawn_cars, lane_rank, run_of
 from puzzles.families.rush_hour import Car, RushHour
-from puzzles.families.unit_rush_hour import UnitRushHour, unit_rows
 from puzzles.importers.options import MEANINGS, Options, ambiguous, apply_options, flag, not_read
 from puzzles.importers.special import Choice, special_car
 
-Board = RushHour | UnitRushHour
+if TYPE_CHECKING:
+    from puzzles.families.unit_rush_hour import UnitRushHour
+
+Board: TypeAlias = "RushHour | UnitRushHour"
 Cells = Sequence[str]  # A string, if each cell is one character.
 NEVER_CARS = frozenset([*"-_|=+~?\ufffd", "-1", "..", "--", "__", "00"])
 _SPARE_LETTERS = range(0x4E00, 0x9FA6)
@@ -33,7 +35,9 @@ def is_unit(text: str) -> bool:
     return 2 * sum(map(text.count, names)) < text.count("-") + text.count("|")
 
 
-def unit_board(rows: Sequence[Cells], options: Options) -> UnitRushHour:
+def unit_board(rows: Sequence[Cells], options: Options) -> Board:
+    from puzzles.families.unit_rush_hour import UnitRushHour, unit_rows
+
     board = UnitRushHour(unit_rows([*map("".join, rows)]), exit=options.exit or "left")
     if board.goal is None:
         raise InputError("there is no special car; write = for it")

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from puzzles.errors import InputError, unknown
 from puzzles.families.keys.boards import read_size
 from puzzles.families.rush_hour import RushHour
-from puzzles.families.unit_rush_hour import UnitRushHour
 from puzzles.model.grid import SIDES
 from puzzles.model.puzzle import Puzzle
 from puzzles.text.documents import Table
@@ -97,6 +96,10 @@ def attempt(number: int, read: Callable[..., Puzzle], *arguments: object) -> Fou
 
 def apply_options(puzzle: Puzzle, options: Options) -> Puzzle:
     """The puzzle with the special car, exit and metric that the user asks for."""
+    if options == NO_OPTIONS:
+        return puzzle
+    from puzzles.families.unit_rush_hour import UnitRushHour
+
     if isinstance(puzzle, RushHour | UnitRushHour) and options.size is not None:
         size = f"{puzzle.height}x{puzzle.width}"
         if read_size(options.size) != (puzzle.height, puzzle.width):

@@ -8,18 +8,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from puzzles.errors import IllegalMove, InputError, quoted, unknown
 from puzzles.model.conditions import FALSE, Condition, State, equals, holds
-from puzzles.model.layout import Layout
 from puzzles.model.mutants import Mutant
-from puzzles.model.ports import Port
 from puzzles.model.steps import Changes, Forced, carried, chosen, last_steps
 from puzzles.model.steps import Move as Move
-from puzzles.model.unfolding import Unfolding
 from puzzles.text.documents import Table
 from puzzles.text.limits import MAX_MOVES, check_moves
+
+if TYPE_CHECKING:
+    from puzzles.model.layout import Layout
+    from puzzles.model.ports import Port
 
 # An atom's signature, such as "holds(vertex, colour)", and the function that gives its meaning.
 Atoms = Mapping[str, Callable[..., Condition]]
@@ -166,7 +167,7 @@ class Puzzle(ABC):
         """Every legal position that differs from this state only in these open cells."""
         return iter([] if self.fault(state) else [state])
 
-    def read_port(self, table: Table) -> Port:
+    def read_port(self, table: Table) -> "Port":
         """One of a file's [[ports]] that has stubs or is a door."""
         raise InputError("this puzzle has no stubs or doors; give the port an inward predicate")
 
@@ -181,7 +182,9 @@ class Puzzle(ABC):
             "empty(cell)": lambda cell: self.cell_holds(cell, "empty"),
         }
 
-    def layout(self) -> Layout:
+    def layout(self) -> "Layout":
+        from puzzles.model.layout import Layout
+
         return Layout()
 
     def graph(self) -> Sequence[Link] | None:
@@ -281,6 +284,8 @@ class Puzzle(ABC):
     def _unfolded(
         self, steps: Iterable[Move], values: Callable[[int], Sequence[int]]
     ) -> Iterator[Move]:
+        from puzzles.model.unfolding import Unfolding
+
         unfolding = Unfolding(values, self.steps_from, self.forced, self.may_hold)
         return (move for step in steps for move in unfolding.moves(step))
 

@@ -113,7 +113,8 @@ def test_one_small_board_loads_no_heavy_library():
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "Solved" in modules
     assert not {"numba", "numpy", "networkx", "ortools", "pysat", "multiprocessing"} & {*modules}
-    assert not {"chardet", "dataclasses", "tomllib"} & {*modules}
+    assert not {"chardet", "dataclasses", "tomllib", "oxidd"} & {*modules}
+    assert not {"puzzles.families.tokens", "puzzles.model.ports"} & {*modules}
 
 
 def test_every_public_name_exists():

@@ -67,6 +67,8 @@ class PackedQuery:
 
     def first_sought(self, nodes: Iterable[Node]) -> Node | None:
         outcome, (target,) = self.outcome, self.targets
+        if target >= 0 and (fork := self.space.decisions.forks[target])[4] == NO:
+            nodes = [node for node in nodes if node & fork[0] == fork[1]]  # It saves the calls.
         for node in () if target == NO else nodes:
             if outcome(target, node):
                 return node
