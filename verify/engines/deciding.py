@@ -63,7 +63,7 @@ def decide(
             # Compiled, it holds several times as many states.
             _race(tally, [_search_for(query) if engine == "auto" else engine], None)
         if not tally.settled and (limits.deadline or limits.memory):
-            bfs.advise(query, limits)
+            bfs.advise(limits)
         # A play is replayed on the rules, so it needs no second opinion unless it must be shortest.
         if limits.confirm and tally.settled and not (any_play and tally.best.moves is not None):
             from verify.engines.confirmation import second_opinion
@@ -175,11 +175,15 @@ def _race(tally: _Tally, engines: Sequence[str], begun: Iterator[Answer] | None)
         jobs[ahead:] = [partial(_giving_way, job, ahead) for job in jobs[ahead:]]
     if begun is not None and children.FORK and "bfs" in engines:
         jobs[engines.index("bfs")] = partial(iter, begun)  # A fork can go on from here.
+    if tally.query.game.puzzle.walker and (tally.is_auto or engines[0] == "guided"):
+        from verify.engines.guided import walking
+
+        jobs[0] = partial(walking.after, jobs[0], tally.query, limits)
     counted_to = monotonic()
     try:
         with Race(jobs, limits) as race:
             for news in race:
-                if news.engine in ("bfs", "guided") and bfs.is_packed(tally.query):
+                if news.engine in ("bfs", "guided"):
                     bfs.count_search(monotonic() - counted_to)
                     counted_to = monotonic()
                 tally.add(news)

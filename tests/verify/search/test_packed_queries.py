@@ -22,11 +22,12 @@ from tests.verify.search.test_steps import Tangle
 from verify.answers import OUT_OF_MEMORY, Limits, Stopped
 from verify.claims.plans import plan
 from verify.engines.search import bfs, compiled, folding, listing, packed, space
+from verify.engines.search.dead_ends import DeadEndSearch
 from verify.engines.search.decisions import NO, YES
 from verify.engines.search.judges import endings
 from verify.engines.search.packed import PackedSearch
 from verify.engines.search.packed_queries import packed as packed_query
-from verify.queries import Reach, Watch
+from verify.queries import DeadEnd, Reach, Watch
 
 WIDE = "\n".join(["AA.....x", *[c * 2 + "." * 6 for c in "BCDEFG"]])
 
@@ -34,11 +35,18 @@ WIDE = "\n".join(["AA.....x", *[c * 2 + "." * 6 for c in "BCDEFG"]])
 def agree(query):
     """Returns how the query came out, if the kernel had it too."""
     truth, its = (search := Search(query)).run(), packed_query(query)
+
+    def in_part(_, limits):
+        return DeadEndSearch(query, limits).run(limits)
+
     runs = [PackedSearch.run]
-    runs += [compiled.by_rules] * bool(its.suits_kernel and its.firsts and truth.moves != ())
+    if its.suits_kernel and its.firsts and truth.moves != ():
+        runs.append(in_part if isinstance(query, DeadEnd) else compiled.by_rules)
     for run in runs:
         *_, answer = run(PackedSearch(its), Limits())
-        assert answer[:5] == truth[:5]
+        assert answer[:5] == truth[:5] or run is in_part  # It may find another play as short.
+        assert (answer.unreachable, answer.optimal) == (truth.unreachable, truth.optimal)
+        assert len(answer.moves or ()) == len(truth.moves or ())
         assert answer.states == truth.states or not truth.unreachable
         if truth.unreachable and query.game.puzzle.forced:
             met = map(query.game.puzzle.endless.get, dict(search.came_from.keys()))
@@ -103,6 +111,21 @@ def test_assumptions_and_watchers_over_long_moves(folds, monkeypatch):
     monkeypatch.setattr(space, "MOST_BYTES", 5000)
     seen = Counter(agree(tangled_watch(seed)) for seed in range(24))
     assert min(seen[Watch, False], seen[Watch, True]) > 1
+
+
+def tangled_dead_end(seed):
+    chance, (game, watcher, _) = random.Random(seed), tangled_watch(seed)
+    names = sorted({move for state in reachable(game) for move, _ in game.successors(state)}) or [
+        ""
+    ]
+    when, over = (mode.reactions[0].when for mode in watcher[:2])
+    exits = frozenset(chance.sample(names, seed % 2))
+    return DeadEnd(game, chance.choice(names), when, chance.choice([over, FALSE]), exits)
+
+
+def test_dead_ends_that_the_kernel_leads_up_to():
+    seen = Counter(agree(tangled_dead_end(seed)) for seed in range(40))
+    assert min(seen[DeadEnd, False], seen[DeadEnd, True]) > 3
 
 
 @pytest.mark.parametrize("in_kernel", [False, True])

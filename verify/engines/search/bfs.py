@@ -61,14 +61,9 @@ def compile_if_due(limits: Limits) -> bool:
     return bool(machine_code.loaded)
 
 
-def advise(query: Query, limits: Limits) -> None:
+def advise(limits: Limits) -> None:
     """Say, once, if these limits are why an unfinished search has not been compiled."""
-    if (
-        is_packed(query)
-        and worth_compiling()
-        and not can_compile(limits)
-        and not _Spent.has_advised
-    ):
+    if worth_compiling() and not can_compile(limits) and not _Spent.has_advised:
         import logging
 
         _Spent.has_advised = True
@@ -114,13 +109,12 @@ def search(query: Query, limits: Limits, may_compile: bool = False) -> Iterator[
         began = monotonic()
     else:
         return
-    from verify.engines.search import compiled
+    from verify.engines.search import compiled, dead_ends
 
     # The states so far have been let go.
-    again = search(query, limits) if its.is_plain else compiled.by_rules(PackedSearch(its), limits)
-    yield from again
-
-
-def is_packed(query: Query) -> bool:
-    """Whether the kernels are likely to serve."""
-    return not isinstance(query, DeadEnd)
+    if isinstance(query, DeadEnd):
+        yield from dead_ends.DeadEndSearch(query, limits).run(limits)
+    elif its.is_plain:
+        yield from search(query, limits)
+    else:
+        yield from compiled.by_rules(PackedSearch(its), limits)

@@ -58,9 +58,11 @@ class PackedQuery:
 
     @property
     def suits_kernel(self) -> bool:
-        """The kernel knows only the last step of a move, which is not enough to name a carry."""
+        """The kernel knows only the last step of a move, so no lift may add to a name."""
         puzzle = self.space.packing.puzzle
-        return self.is_plain or (puzzle.has_few_steps and not (puzzle.carries and self.named))
+        if self.is_plain or not puzzle.has_few_steps:
+            return self.is_plain
+        return not (puzzle.carries and self.named and any(s.stage and s.name for s in puzzle.steps))
 
     def moves(self, node: Node) -> Iterable[tuple[str, Node]]:
         return self.space.books.moves(node) if self.is_plain else self.space.moves(node)
@@ -131,9 +133,7 @@ class _Watching(PackedQuery):
 
 
 class _FollowingDeadEnd(PackedQuery):
-    """Its nodes hold two states, which the kernel's do not."""
-
-    suits_kernel = False
+    """Some of its nodes hold two states, which the kernel's do not."""
 
     def __init__(self, space: Space, starts: dict[int, State], query: DeadEnd) -> None:
         super().__init__(space, starts, [])

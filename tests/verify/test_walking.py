@@ -1,0 +1,90 @@
+"""Search that leaves out the free walks, against search that makes them all."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+import gadgetcheck
+from puzzles.model.conditions import FALSE, TRUE, Not, all_of, equals, exactly
+from puzzles.model.game import Game, Restriction
+from puzzles.model.watcher import Mode, Reaction
+from tests.far_goals import MAKERS
+from tests.samples import EVERY, answered, reachable, searched
+from verify.answers import OUT_OF_MEMORY
+from verify.engines.guided.walking import without_walks
+from verify.engines.search import bfs, machine_code
+from verify.queries import Reach, Watch
+
+ROOM = 'puzzle = "push-1"\nboard = """\n@......\n.$.$...\n.......\n.$.$...\n.......\n"""\n'
+
+
+def watch(puzzle, random):
+    """Its atoms and moves come from real plays, so it often matters where the walker is."""
+    states = reachable(Game.of(puzzle))
+    names = sorted({move for state in states[:40] for move, _ in puzzle.successors(state)}) or [""]
+
+    def atom():
+        state = random.choice(states)
+        changed = [cell for cell, value in enumerate(state) if value != puzzle.start[cell]]
+        return equals(cell := random.choice(changed or [0]), state[cell])
+
+    def moves():
+        return frozenset(random.choices(names, k=2))
+
+    rules = (Restriction(atom(), moves()),) * random.randint(0, 1)
+    game = Game.of(puzzle).keeping(random.choice([TRUE, Not(atom())])).restricted(*rules)
+    reactions = [(Reaction(moves(), random.choice([TRUE, Not(atom())]), n),) for n in (1, 2, 0)]
+    modes = map(Mode, "abc", reactions, [FALSE, FALSE, all_of([atom(), atom()])])
+    if random.random() < 0.3:
+        return Reach(game, all_of([atom(), atom()]))
+    return Watch(game, (*modes,), dict.fromkeys(game.starts.values(), 0))
+
+
+@pytest.mark.parametrize("is_compiled", [False, True])
+def test_the_twin_has_a_play_exactly_if_the_query_has(is_compiled, monkeypatch):
+    machine_code.load()
+    monkeypatch.setattr(bfs, "has_kernels", lambda *_, **__: is_compiled)
+    monkeypatch.setattr(bfs, "SECONDS_FOR_A_SMALL_CLAIM", -1)
+    monkeypatch.setattr("verify.engines.search.packed.REPORT_EVERY", -1)
+    random, seen = Random(is_compiled), Counter()
+    makers = [
+        MAKERS["steps"],
+        MAKERS["steps"],
+        EVERY["grid"],
+        EVERY["open 1x1"],
+        EVERY["open oriented"],
+    ]
+    for make in makers * 14:
+        if twin := without_walks(query := watch(make(random), random)):
+            truth, answer = searched(query), answered(twin, "bfs")
+            assert answer.unreachable == truth.unreachable
+            assert answer.unreachable or answer.lower_bound <= truth.lower_bound
+            seen[truth.unreachable] += 1
+    assert min(seen[True], seen[False]) > 5
+
+
+def test_a_walk_that_is_forbidden_is_not_free():
+    puzzle = gadgetcheck.load('puzzle = "push-1"\nboard = "@....$."')
+    for barred in ("r1c3R", "r1c3L"):
+        game = Game.of(puzzle).restricted(Restriction(TRUE, frozenset([barred])))
+        twin = without_walks(Reach(game, puzzle.cell_holds("r1c7", "block")))
+        assert answered(twin, "bfs").unreachable == (barred == "r1c3R")
+
+
+def test_a_query_that_sees_every_walk_has_no_twin():
+    game = Game.of(puzzle := gadgetcheck.load(ROOM))
+    counting = (Mode("", (Reaction(None, TRUE, 1),), FALSE), Mode("", (), TRUE))
+    assert without_walks(Watch(game, counting, {puzzle.start: 0})) is None
+    assert without_walks(Reach(game, exactly(puzzle.start))) is None
+    assert without_walks(Reach(game, FALSE))
+
+
+@pytest.mark.parametrize(("blocks", "verdict"), [(5, "proved"), (4, "unknown")])
+def test_a_claim_that_fills_the_memory_is_searched_again(blocks, verdict):
+    machine_code.load()
+    rows = (" and ".join(f"holds(r{r}c{c + 1}, block)" for c in range(blocks)) for r in (1, 5))
+    text = f'{ROOM}[[claims]]\nnever = "({") or (".join(rows)})"\n'
+    (plain,) = gadgetcheck.check(text, engine="bfs", memory=20)
+    assert plain.verdict == "unknown" and OUT_OF_MEMORY in plain.reason
+    assert gadgetcheck.check(text, engine="guided", memory=20)[0].verdict == verdict
