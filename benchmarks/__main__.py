@@ -24,7 +24,8 @@ _IN_ORDER: Sequence[Callable[[Setup], Iterator[Row]]] = (
     contests.safety, contests.reduced, contests.steps, ourselves.auto, ourselves.release,
     designing.leaky, designing.paper, designing.mutate, ourselves.mutants, designing.compose,
     designing.wider, designing.derived, ourselves.release_designing, outside.microban,
-    outside.core, half_or, scaling, outside.scaling_guided,
+    outside.core, half_or, ourselves.small_boards, scaling, outside.scaling_guided,
+    outside.scaling_bdd,
 )  # fmt: skip
 ROWS = {rows.__name__: rows for rows in _IN_ORDER}
 
@@ -117,7 +118,7 @@ def _machine(abc: str | None) -> str:
         )
         processor = next(names, processor)
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / (1 << 30)
-    libraries = ", ".join(f"{name} {version(name)}" for name in ("python-sat", "numba"))
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("python-sat", "numba", "oxidd"))
     return (
         f"{processor}, {os.cpu_count()} cores, {memory:.0f} GiB, {platform.system()}; Python "
         f"{platform.python_version()}, {libraries}; {peers.abc_version(abc) if abc else 'no ABC'}."

@@ -8,11 +8,13 @@ from collections.abc import Iterator, Sequence
 
 from benchmarks import samples
 from benchmarks.measuring import OURS, Run, in_turn, rounded
-from benchmarks.rows import PEER_MISSING, Details, Row, Setup, unanswered
+from benchmarks.peers import FIRST_RELEASE
+from benchmarks.rows import PEER_MISSING, Details, Row, Setup, mean_row, unanswered
 from benchmarks.samples import Case, Sampler
 
 ENGINES = {"solve": ("bfs", "maxsat", "sat", "ic3"), "check": ("bfs", "ic3", "compose")}
 MOST_SLOWDOWN = 1.1
+SMALL_BOARDS = {"One 6x6 board": samples.one_board, "The 6x6 database": samples.many_boards}
 
 
 def auto(setup: Setup) -> Iterator[Row]:
@@ -54,6 +56,17 @@ def _quickest(case: Case, by_auto: Run) -> tuple[str | None, Run]:
         if run.answered:
             quickest, best = engine, run
     return quickest, best
+
+
+def small_boards(setup: Setup) -> Iterator[Row]:
+    program = setup.at_commit(FIRST_RELEASE)
+    for work, sampler in SMALL_BOARDS.items():
+        rule, (case,), cap, _ = sampler(setup)
+        own, *peer = in_turn([case.command(program=who) for who in (OURS, program) if who], cap)
+        case.confirm(own, *peer)
+        runs = {case.name: (own.charged(cap), next(iter(peer), None))}
+        rule += " The two commits take turns."
+        yield mean_row(work, f"the release `{FIRST_RELEASE}`", 1, rule, runs)
 
 
 def release(setup: Setup) -> Iterator[Row]:

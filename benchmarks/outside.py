@@ -109,3 +109,18 @@ def scaling_guided(setup: Setup) -> Iterator[Row]:
         details.append((what, len(number), rounded(run.seconds), run.mebibytes, note))
     rule = f"Jumping tokens on a square grid. Each run is capped at {cap:g} s."
     yield Row("`guided` at one and ten times the size", "", "", "", None, rule, details)
+
+
+def scaling_bdd(setup: Setup) -> Iterator[Row]:
+    details: Details = [("what grows", "size", "seconds", "peak MiB", "note")]
+    cap = min(6 * SECONDS_AN_INSTANCE, setup.longest)
+    for size in (20, 200):
+        lines = [f"p {size} {size - 1}", *(f"e {n} {n + 1}" for n in range(1, size))]
+        for letter, first in (("s", 1), ("t", size // 2 + 2)):
+            lines.append(" ".join([letter, *map(str, range(first, first + size // 2, 2))]))
+        words = ["-", "--form", "sliding-tokens", "--engine", "bdd"]
+        answer, run = _solved(words, cap, "\n".join(lines))
+        note = answer.get("length") or answer.get("verdict")
+        details.append(("vertices, `bdd`", size, rounded(run.seconds), run.mebibytes, note))
+    rule = f"Tokens slide from one half of a path to the other. Each run is capped at {cap:g} s."
+    yield Row("`bdd` at one and ten times the size", "", "", "", None, rule, details)

@@ -13,7 +13,7 @@ from benchmarks.rows import Setup
 
 BOARD = "ooBoooooBoooAABooooooooooooooooooCCx"
 LENGTH = 40
-UNTIMED = ("scaling", "scaling_guided", "microban", "core")
+UNTIMED = ("scaling", "scaling_guided", "scaling_bdd", "microban", "core")
 JUDGED = [name for name in program.ROWS if name not in UNTIMED]
 NEVER = 1e9
 
