@@ -33,6 +33,11 @@ def _keeps_off(car: int, length: int, along: int) -> Is:
 
 
 @lru_cache(maxsize=1 << 12)
+def _move_name(car: str, distance: int) -> str:
+    return f"{car}{distance:+d}"
+
+
+@lru_cache(maxsize=1 << 12)
 def _name_and_distance(move: str) -> tuple[str, int]:
     match = re.fullmatch(r"(.*)([+-][1-9][0-9]{0,5})", move, re.S)
     return (match[1], int(match[2])) if match else ("", 0)
@@ -120,7 +125,7 @@ class RushHour(Puzzle):
                     if j != i and theirs[0] <= along < theirs[-1] + size:
                         needs.append(_keeps_off(j, size, along))
             if distance >= least:
-                moves.append(Move(f"{name}{way * distance:+d}", tuple(needs), ((i, moved),)))
+                moves.append(Move(_move_name(name, way * distance), tuple(needs), ((i, moved),)))
         return moves
 
     def room(self, i: int) -> range:
@@ -213,7 +218,7 @@ class RushHour(Puzzle):
         return RushHour(self.height, self.width, self.cars, self.blocks, metric="steps")
 
     def move_name(self, car: int, distance: int) -> str:
-        return f"{self.cars[car].name}{distance:+d}"
+        return _move_name(self.cars[car].name, distance)
 
     def all_moves(self) -> Iterator[str]:
         for i in range(len(self.cars)):
@@ -246,16 +251,17 @@ class RushHour(Puzzle):
     def _collision(self, state: State) -> str | None:
         taken = dict.fromkeys(self.blocks, "a fixed block")
         for car, offset in zip(self.cars, state, strict=True):
-            row, column = car.lane_cell(offset)
-            last_row, last_column = car.lane_cell(offset + car.length - 1)
-            if car.length < 1:
-                return f"car {car.name} has length {car.length}; a car covers at least one cell"
-            if row < 0 or column < 0 or last_row >= self.height or last_column >= self.width:
-                return f"car {car.name} sticks out of the {self.height}x{self.width} board"
-            for cell in car.cells(offset):
-                if cell in taken:
-                    return f"car {car.name} overlaps {taken[cell]} at {cell_name(cell)}"
-                taken[cell] = car.name
+            name, horizontal, row, column, length = car
+            lane = row if horizontal else column
+            lanes, side = (self.height, self.width) if horizontal else (self.width, self.height)
+            if length < 1:
+                return f"car {name} has length {length}; a car covers at least one cell"
+            if not (0 <= lane < lanes and 0 <= offset <= side - length):
+                return f"car {name} sticks out of the {self.height}x{self.width} board"
+            for along in range(offset, offset + length):
+                if (cell := (lane, along) if horizontal else (along, lane)) in taken:
+                    return f"car {name} overlaps {taken[cell]} at {cell_name(cell)}"
+                taken[cell] = name
         return None
 
     def atoms(self) -> Atoms:
