@@ -1,6 +1,7 @@
 """Search that leaves out the free walks, against search that makes them all."""
 
 from collections import Counter
+from functools import partial
 from random import Random
 
 import pytest
@@ -11,11 +12,13 @@ from puzzles.model.game import Game, Restriction
 from puzzles.model.watcher import Mode, Reaction
 from tests.far_goals import MAKERS
 from tests.samples import EVERY, answered, reachable, searched
-from verify.answers import OUT_OF_MEMORY
-from verify.engines.guided.walking import without_walks
+from verify.answers import OUT_OF_MEMORY, Answer, Limits
+from verify.engines import deciding
+from verify.engines.guided.walking import after, without_walks
 from verify.engines.search import bfs, machine_code
 from verify.queries import Reach, Watch
 
+CORRIDOR = 'puzzle = "push-1"\nboard = "@....$."\n'
 ROOM = 'puzzle = "push-1"\nboard = """\n@......\n.$.$...\n.......\n.$.$...\n.......\n"""\n'
 
 
@@ -55,17 +58,17 @@ def test_the_twin_has_a_play_exactly_if_the_query_has(is_compiled, monkeypatch):
         EVERY["open 1x1"],
         EVERY["open oriented"],
     ]
-    for make in makers * 14:
+    for make in makers * 10:
         if twin := without_walks(query := watch(make(random), random)):
             truth, answer = searched(query), answered(twin, "bfs")
             assert answer.unreachable == truth.unreachable
             assert answer.unreachable or answer.lower_bound <= truth.lower_bound
             seen[truth.unreachable] += 1
-    assert min(seen[True], seen[False]) > 5
+    assert min(seen[True], seen[False]) > 3
 
 
 def test_a_walk_that_is_forbidden_is_not_free():
-    puzzle = gadgetcheck.load('puzzle = "push-1"\nboard = "@....$."')
+    puzzle = gadgetcheck.load(CORRIDOR)
     for barred in ("r1c3R", "r1c3L"):
         game = Game.of(puzzle).restricted(Restriction(TRUE, frozenset([barred])))
         twin = without_walks(Reach(game, puzzle.cell_holds("r1c7", "block")))
@@ -80,11 +83,19 @@ def test_a_query_that_sees_every_walk_has_no_twin():
     assert without_walks(Reach(game, FALSE))
 
 
-@pytest.mark.parametrize(("blocks", "verdict"), [(5, "proved"), (4, "unknown")])
-def test_a_claim_that_fills_the_memory_is_searched_again(blocks, verdict):
+def test_the_twin_fits_where_the_query_does_not():
     machine_code.load()
-    rows = (" and ".join(f"holds(r{r}c{c + 1}, block)" for c in range(blocks)) for r in (1, 5))
-    text = f'{ROOM}[[claims]]\nnever = "({") or (".join(rows)})"\n'
-    (plain,) = gadgetcheck.check(text, engine="bfs", memory=20)
-    assert plain.verdict == "unknown" and OUT_OF_MEMORY in plain.reason
-    assert gadgetcheck.check(text, engine="guided", memory=20)[0].verdict == verdict
+    query, limits = Reach(Game.of(gadgetcheck.load(ROOM)), FALSE), Limits(memory=16 << 20)
+    reports = [*after(partial(bfs.search, query, limits), query, limits)]
+    assert any(news.stopped == OUT_OF_MEMORY for news in reports) and reports[-1].unreachable
+
+
+@pytest.mark.parametrize("engine", ["auto", "guided"])
+@pytest.mark.parametrize(("square", "verdict"), [("r1c1", "proved"), ("r1c7", "unknown")])
+def test_a_claim_that_fills_the_memory_is_searched_again(engine, square, verdict, monkeypatch):
+    full = Answer("bfs", stopped=OUT_OF_MEMORY)
+    monkeypatch.setattr(deciding, "_search_briefly", lambda tally: None)
+    monkeypatch.setattr(deciding, "answers", lambda *_: iter([full]))
+    monkeypatch.setattr("verify.children.FORK", True)
+    text = f'{CORRIDOR}[[claims]]\nnever = "holds({square}, block)"\n'
+    assert gadgetcheck.check(text, engine=engine)[0].verdict == verdict

@@ -13,6 +13,7 @@ from puzzles.errors import InputError
 from puzzles.model.conditions import Is, Join, equals, leaves
 from puzzles.model.puzzle import Move, Puzzle
 from puzzles.model.watcher import Mode
+from verify import memory
 from verify.answers import OUT_OF_MEMORY, Answer, Limits
 from verify.engines.search import bfs
 from verify.engines.search.best_first import NAME
@@ -27,6 +28,7 @@ def after(search: Callable[[], Iterator[Answer]], query: Query, limits: Limits) 
         yield news
     with suppress(InputError):
         if is_full and (twin := without_walks(query)):
+            memory.give_back()
             for news in bfs.search(twin, limits, may_compile=True):
                 yield Answer(NAME, news.lower_bound, unreachable=news.unreachable)
 

@@ -109,12 +109,14 @@ class Run:
 
     def path(self, among: int = 0) -> list[int]:
         """The keys from the start to the last state found, or the last of the first `among`."""
-        states = [(among or self.control[p.COUNT]) - 1]
-        while (parent := self.arena.parents.narrow[states[-1]]) != states[-1]:
+        states, parents = [(among or self.control[p.COUNT]) - 1], self.arena.parents.narrow
+        while (parent := parents[states[-1]]) != states[-1]:
             states.append(parent)
         return self.keys(reversed(states))
 
     def keys(self, states: Iterable[int]) -> list[int]:
+        if self.control[p.WORDS] == 1:
+            return [*map(self.arena.keys.wide.__getitem__, states)]
         size, keys = 8 * self.control[p.WORDS], self.arena.keys.bytes
         return [int.from_bytes(keys[n * size : n * size + size], "little") for n in states]
 
