@@ -723,13 +723,12 @@ def none_found(questions: Iterable[Question], bound: float = inf) -> bool:
 
 
 def partners(one: Plays, other: Plays, label: str, by_name: bool = True) -> list[Position]:
-    """The starts that may answer for this one: its namesake, or else any. Where starts have no
-    names, or a port is a predicate, that is any whose ports are in or out alike."""
-    if by_name and one.starts.keys() == other.starts.keys():
-        return [other.starts[label]]
-    ours, theirs, found = one.gadget, other.gadget, list(other.starts.values())
+    """The starts that may answer for this one: its namesake, or else any. Where a port is a
+    predicate, or starts have no names to go by, their ports must be in or out alike."""
+    ours, theirs, by_name = one.gadget, other.gadget, by_name and {*one.starts} == {*other.starts}
+    found = [other.starts[label]] if by_name else list(other.starts.values())
     has_predicates = any("inward" in port for port in ours.ports + theirs.ports)
-    if has_predicates or not (one.has_named_starts and other.has_named_starts):
+    if has_predicates or not (by_name or (one.has_named_starts and other.has_named_starts)):
         for way in (ours.ways.keys() & theirs.ways.keys()) - (one.closed & other.closed):
             if (here := ours.ways[way].inward) and (there := theirs.ways[way].inward):
                 is_in = ours.test(here)(one.starts[label])
@@ -1426,7 +1425,7 @@ def confirm_claim(gadget: Gadget, answer: Table) -> None:
         require(any(meaning.vacuous.values()), "it is not vacuous")
     elif verdict == "refuted" and answer.get("moves") is not None:
         confirm_play(answer, against, meaning.examples + meaning.leaks * meaning.compares)
-    elif verdict == "refuted" and not any(meaning.faults.values()):
+    elif verdict == "refuted" and not any(meaning.faults.values()) and none_found(against, 0):
         require(not all(each.has_play() for each in needed), "it has each play that it needs")
         require(none_found(meaning.leaks), "a leak cuts plays short")
     elif verdict != "refuted":
