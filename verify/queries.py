@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from puzzles.model.conditions import Condition, State
 from puzzles.model.game import Game
-from puzzles.model.watcher import Watcher
+from puzzles.model.watcher import Mode, Watcher
 
 
 class Reach(NamedTuple):
@@ -38,3 +38,11 @@ class Watch(NamedTuple):
 
 
 Query = Reach | DeadEnd | Watch
+
+
+def as_watch(query: Reach | Watch) -> Watch:
+    """To reach a target is to meet a watcher with one mode, which forbids it."""
+    if isinstance(query, Watch):
+        return query
+    first = dict.fromkeys(query.game.starts.values(), 0)
+    return Watch(query.game, (Mode("", (), query.target),), first)

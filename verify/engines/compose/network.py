@@ -14,11 +14,11 @@ from puzzles.model.conditions import Condition, Is, Join, State, equals, leaves
 from puzzles.model.gadget import Event
 from puzzles.model.game import Game
 from puzzles.model.puzzle import Move
-from puzzles.model.watcher import Mode, Watcher
+from puzzles.model.watcher import Watcher
 from verify.answers import Stopped
 from verify.engines.compose.cubes import Cube, Cubes
 from verify.engines.compose.walker import marks_of
-from verify.queries import DeadEnd, Query, Reach
+from verify.queries import DeadEnd, Query, as_watch
 
 UNSET = -1
 MOST_RULES = 200_000
@@ -127,10 +127,7 @@ def of_query(query: Query) -> CellNetwork:
     """Some GOAL rule can be reached exactly if the query has a play."""
     if isinstance(query, DeadEnd):
         raise Stopped("a dead end remembers a whole position, so it cannot be composed")
-    if isinstance(query, Reach):
-        first = dict.fromkeys(query.game.starts.values(), 0)
-        return _watched(query.game, (Mode("", (), query.target),), first)
-    return _watched(*query)
+    return _watched(*as_watch(query))
 
 
 def _watched(game: Game, watcher: Watcher, first: Mapping[State, int]) -> CellNetwork:

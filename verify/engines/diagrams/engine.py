@@ -9,7 +9,6 @@ from oxidd.util import DDMemoryError
 
 from puzzles.errors import InputError
 from puzzles.model.conditions import State, all_of, any_of, equals
-from puzzles.model.watcher import Mode
 from verify import memory
 from verify.answers import OUT_OF_MEMORY, Answer, Limits, Stopped
 from verify.engines.diagrams.coding import AFTER, BEFORE, MOST_BITS, Coding
@@ -17,7 +16,7 @@ from verify.engines.diagrams.ordering import ordered, ties_of, width
 from verify.engines.diagrams.relation import relation
 from verify.engines.search.packed import REPORT_EVERY, PackedSearch
 from verify.engines.search.packed_queries import is_plain, packed
-from verify.queries import Reach, Watch
+from verify.queries import Reach, Watch, as_watch
 
 NAME = "bdd"
 # A diagram may double with each cell of width. Past this, one seldom gets as far as search does.
@@ -42,8 +41,8 @@ def search(query: Reach | Watch, limits: Limits) -> Iterator[Answer]:
 
 
 def _layers(query: Reach | Watch, limits: Limits) -> Iterator[Answer]:
-    game, puzzle, mode = query.game, query.game.puzzle, len(query.game.puzzle.start)
-    watcher = query.watcher if isinstance(query, Watch) else (Mode("", (), query.target),)
+    game, watcher, first = as_watch(query)
+    puzzle, mode = game.puzzle, len(game.puzzle.start)
     try:
         by_steps = is_plain(query) and not puzzle.forced
         steps = puzzle.steps if by_steps else puzzle.moves_from(game.starts.values())
@@ -55,10 +54,7 @@ def _layers(query: Reach | Watch, limits: Limits) -> Iterator[Answer]:
     moves = relation(coding, game, watcher, steps) | coding.same[BEFORE, AFTER]
     forbidden = (all_of((equals(mode, n), each.forbidden)) for n, each in enumerate(watcher))
     sought = coding.where(any_of(forbidden))
-    seen = coding.union(
-        coding.point((*start, query.first[start] if isinstance(query, Watch) else 0))
-        for start in game.starts.values()
-    )
+    seen = coding.union(coding.point((*start, first[start])) for start in game.starts.values())
     # Each layer includes those before it. So they differ little, and most work is found cached.
     layers, report_at = list[BDDFunction](), 0.0
     while not (found := seen & sought).satisfiable():

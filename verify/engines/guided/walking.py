@@ -10,14 +10,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from puzzles.errors import InputError
-from puzzles.model.conditions import Is, Join, equals, leaves
+from puzzles.model.conditions import Is, all_of, equals, leaves
 from puzzles.model.puzzle import Move, Puzzle
-from puzzles.model.watcher import Mode
 from verify import memory
 from verify.answers import OUT_OF_MEMORY, Answer, Limits
 from verify.engines.search import bfs
 from verify.engines.search.best_first import NAME
-from verify.queries import DeadEnd, Query, Reach
+from verify.queries import DeadEnd, Query, as_watch
 
 
 def after(search: Callable[[], Iterator[Answer]], query: Query, limits: Limits) -> Iterator[Answer]:
@@ -38,7 +37,7 @@ def without_walks(query: Query) -> Query | None:
     game, puzzle = query.game, query.game.puzzle
     if isinstance(query, DeadEnd) or not puzzle.walker or puzzle.has_long_moves:
         return None
-    modes = (Mode("", (), query.target),) if isinstance(query, Reach) else query.watcher
+    modes = as_watch(query).watcher
     reactions = [reaction for mode in modes for reaction in mode.reactions]
     conditions = [game.always, *(mode.forbidden for mode in modes)]
     conditions += [each.when for each in game.restrictions] + [each.when for each in reactions]
@@ -52,15 +51,15 @@ def without_walks(query: Query) -> Query | None:
         if any(rule.forbids(step.name) for rule in game.restrictions)
         or any(each.moves is None or step.name in each.moves for each in reactions)
     }
-    for atom in leaves(Join(True, (*conditions,))):
+    for atom in leaves(all_of(conditions)):
         if not isinstance(atom, Is):
             return None
         if (puzzle.walker.value in atom.values) != (floor in atom.values):
             seen.add(atom.variable)
     free = {step: b for step, (a, b, left) in walks.items() if left == floor and not {a, b} & seen}
-    return (
-        query._replace(game=game._replace(puzzle=_Striding(puzzle, free, floor))) if free else None
-    )
+    if not free:
+        return None
+    return query._replace(game=game._replace(puzzle=_Striding(puzzle, free, floor)))
 
 
 def _walk(step: Move, walker: int, places: int) -> tuple[int, int, int] | None:
