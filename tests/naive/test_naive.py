@@ -120,3 +120,13 @@ def test_each_engine_gives_the_lengths_of_plain_search(kind):
 def test_what_a_long_run_once_found_stays_mended(path, engine):
     judged = judge({MAIN: tomllib.loads(path.read_text())}, engine)
     assert {wrong for _, _, wrong in judged.values()} == {""}
+
+
+def test_the_checker_rejects_a_proof_whose_namesakes_begin_unalike():
+    """Kept from its port, the gadget shows no event, so only the directions differ."""
+    table = tomllib.loads((FOUND / "turned-by-after.toml").read_text())
+    table["claims"][0]["while"] = "holds(a, x)"
+    table["cells"]["b"], table["moves"] = "x", [*table["moves"], "idle: b=x -> b=y"]
+    assert gadgetcheck.check(tomli_w.dumps(table))[0].verdict == "refuted"
+    with pytest.raises(checker.Rejected, match="a play breaks it"):
+        checker.confirm_claim(gadget_of(table), {"claim": "c", "verdict": "proved"})

@@ -99,3 +99,11 @@ def test_a_claim_that_fills_the_memory_is_searched_again(engine, square, verdict
     monkeypatch.setattr("verify.children.FORK", True)
     text = f'{CORRIDOR}[[claims]]\nnever = "holds({square}, block)"\n'
     assert gadgetcheck.check(text, engine=engine)[0].verdict == verdict
+
+
+def test_a_twin_that_meets_the_bound_does_not_say_never():
+    puzzle = gadgetcheck.load('puzzle = "push-1"\nboard = "@..$..."')
+    query = Reach(Game.of(puzzle), puzzle.cell_holds("r1c7", "block"))
+    full = Answer("bfs", stopped=OUT_OF_MEMORY)
+    *_, last = after(lambda: iter([full]), query, Limits(max_moves=2))
+    assert (last.lower_bound, last.unreachable, last.moves) == (3, False, None)

@@ -115,9 +115,8 @@ def test_assumptions_and_watchers_over_long_moves(folds, monkeypatch):
 
 def tangled_dead_end(seed):
     chance, (game, watcher, _) = random.Random(seed), tangled_watch(seed)
-    names = sorted({move for state in reachable(game) for move, _ in game.successors(state)}) or [
-        ""
-    ]
+    legal = {move for state in reachable(game) for move, _ in game.successors(state)}
+    names = sorted(legal) or [""]
     when, over = (mode.reactions[0].when for mode in watcher[:2])
     exits = frozenset(chance.sample(names, seed % 2))
     return DeadEnd(game, chance.choice(names), when, chance.choice([over, FALSE]), exits)
@@ -126,6 +125,14 @@ def tangled_dead_end(seed):
 def test_dead_ends_that_the_kernel_leads_up_to():
     seen = Counter(agree(tangled_dead_end(seed)) for seed in range(40))
     assert min(seen[DeadEnd, False], seen[DeadEnd, True]) > 3
+
+
+def test_a_dead_end_whose_game_fills_the_memory_gets_no_verdict():
+    query = DeadEnd(Game.of(gadgetcheck.load(WIDE)), "A+9", FALSE, TRUE, frozenset())
+    limits = Limits(memory=1 << 16)
+    with pytest.raises(Stopped, match=OUT_OF_MEMORY):
+        for answer in DeadEndSearch(query, limits).run(limits):
+            assert not answer.unreachable
 
 
 @pytest.mark.parametrize("in_kernel", [False, True])
